@@ -1,0 +1,31 @@
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
+
+export type Metadata = Readonly<Record<string, Json>>;
+
+/** A range of a string, in UTF-16 units: `text.slice(start, end)`. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Where a person finds something in the original file. Each counts from 1. */
+export interface Location {
+  readonly line?: number;
+  readonly page?: number;
+  readonly row?: number;
+}
+
+export interface Document {
+  readonly id: string;
+  /** Plain text or Markdown. May be empty when `vector` is given. */
+  readonly text: string;
+  readonly title?: string;
+  readonly metadata?: Metadata;
+  /** Makes the document one passage, which is not embedded. */
+  readonly vector?: ArrayLike<number>;
+  /**
+   * Where pages or rows begin in `text`, in order. No passage crosses from one to the next.
+   * Without them, a location is a line of `text`.
+   */
+  readonly landmarks?: readonly (Location & { readonly start: number })[];
+}

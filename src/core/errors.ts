@@ -1,0 +1,33 @@
+export type ErrorCode =
+  | 'INVALID_INPUT'
+  | 'INVALID_OPTION'
+  | 'LIMIT_EXCEEDED'
+  | 'SOURCE_NOT_FOUND'
+  | 'EMPTY_SOURCE'
+  | 'UNREADABLE_FILE'
+  | 'WRITE_FAILED'
+  | 'MODEL_UNAVAILABLE'
+  | 'MODEL_UNSUPPORTED'
+  | 'MODEL_FAILED'
+  | 'INDEX_INCOMPATIBLE'
+  | 'STORE_FAILED';
+
+/** The one error that groundwire throws. `code` is stable; `message` names the cause and what to do. */
+export class GroundwireError extends Error {
+  override readonly name = 'GroundwireError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` that Node and database drivers put on their errors, such as ENOENT. */
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

@@ -1,0 +1,67 @@
+import type { CallOptions } from './call.ts';
+import type { Span } from './document.ts';
+
+export interface EmbedOptions extends CallOptions {
+  /** Some models embed questions and passages differently. */
+  readonly kind: 'question' | 'passage';
+}
+
+export interface Embedder {
+  /** Names the model and every setting that changes its vectors. An index refuses vectors under another id. */
+  readonly id: string;
+  embed(texts: readonly string[], options: EmbedOptions): Promise<Float32Array[]>;
+}
+
+export interface QuestionAndPassage {
+  readonly question: string;
+  readonly passage: string;
+}
+
+export interface Reranker {
+  readonly id: string;
+  /** One logit a pair: higher when the passage is more relevant. */
+  rerank(pairs: readonly QuestionAndPassage[], options?: CallOptions): Promise<number[]>;
+}
+
+export interface PremiseAndHypothesis {
+  readonly premise: string;
+  readonly hypothesis: string;
+}
+
+/** Three probabilities that sum to 1. */
+export interface Entailment {
+  readonly entailment: number;
+  readonly neutral: number;
+  readonly contradiction: number;
+  /** True when the pair was too long for the model, which then read only part of it. */
+  readonly truncated?: boolean;
+}
+
+export interface Entailer {
+  readonly id: string;
+  entail(pairs: readonly PremiseAndHypothesis[], options?: CallOptions): Promise<Entailment[]>;
+}
+
+/** The span of a passage that best answers a question. */
+export interface Reading extends Span {
+  /** The span's logit less that of "no answer": positive when the reader believes in it. */
+  readonly margin: number;
+}
+
+export interface Reader {
+  readonly id: string;
+  read(pairs: readonly QuestionAndPassage[], options?: CallOptions): Promise<Reading[]>;
+}
+
+export interface GenerateRequest {
+  readonly question: string;
+  readonly evidence: readonly { readonly documentId: string; readonly text: string }[];
+}
+
+export interface Generator {
+  readonly id: string;
+  generate(
+    request: GenerateRequest,
+    options?: CallOptions,
+  ): Promise<{ readonly text: string; readonly logprobs?: readonly number[] }>;
+}
