@@ -1,0 +1,36 @@
+import type { Document, Metadata } from '../../core/document.ts';
+import type { Limits } from '../../core/limits.ts';
+import { checkNesting } from '../nesting.ts';
+
+/** The text stays whole, front matter included, so that offsets and lines match the file. */
+export async function readMarkdown(text: string, limits?: Partial<Limits>): Promise<Omit<Document, 'id'>> {
+  const metadata = await parseFrontMatter(text, limits);
+  if (!metadata) return { text };
+  const title = Object.entries(metadata).find(([key]) => key.toLowerCase() === 'title')?.[1];
+  const hasTitle = (typeof title === 'string' && title.trim()) || typeof title === 'number';
+  return { text, metadata, ...(hasTitle && { title: String(title).trim() }) };
+}
+
+async function parseFrontMatter(text: string, limits?: Partial<Limits>): Promise<Metadata | undefined> {
+  if (!/^---[ \t]*\n/.test(text)) return undefined;
+  const end = text.search(/\n(?:---|\.\.\.)[ \t]*(?:\n|$)/);
+  if (end === -1) return undefined;
+  const block = text.slice(text.indexOf('\n'), end);
+
+  const { parseDocument } = await import('yaml');
+  const parsed = parseDocument(block, { uniqueKeys: false, resolveKnownTags: false, logLevel: 'silent' });
+  const value: unknown = parsed.errors.length > 0 ? parsePairs(block) : parsed.toJS();
+  checkNesting(value, 'the front matter', limits);
+  // Prose between two horizontal rules is also valid YAML, but not a mapping.
+  const isMapping = typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isMapping && Object.keys(value).length > 0 ? (value as Metadata) : undefined;
+}
+
+/** People write `title: Leave: a guide`, which is not YAML. The page is still worth reading, and so are its pairs. */
+function parsePairs(block: string): Metadata {
+  const pairs = block.split('\n').flatMap((line) => {
+    const [, key, value = ''] = /^([\w-]+):(.*)/.exec(line) ?? [];
+    return key && value.trim() ? [[key, value.trim().replace(/^(["'])(.*)\1$/, '$2')]] : [];
+  });
+  return Object.fromEntries(pairs);
+}

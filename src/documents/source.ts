@@ -1,0 +1,46 @@
+import { readFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import type { Document } from '../core/document.ts';
+import { checkLimit, type Limits } from '../core/limits.ts';
+import { decodeText, toUtf8 } from './encoding.ts';
+import { readMarkdown } from './formats/markdown.ts';
+import { kindOf } from './kinds.ts';
+import type { SourceFile } from './listing.ts';
+import { type Problem, problemOf, unreadable } from './problems.ts';
+import { type FileContents, readCorpus } from './tables/corpus.ts';
+
+export { type Listing, type ListOptions, listFiles, type SourceFile } from './listing.ts';
+export type { FileContents, Problem };
+
+export interface ReadOptions {
+  readonly limits?: Partial<Limits>;
+}
+
+/** Reads one listed file. Whatever is wrong with it comes back as a problem and is never thrown. */
+export async function readDocuments(file: SourceFile, { limits }: ReadOptions = {}): Promise<FileContents> {
+  try {
+    checkLimit('maxFileBytes', file.size, 'the file', limits);
+    return await parseFile(file.id, await readFile(file.path), limits);
+  } catch (error) {
+    return { documents: [], problems: [problemOf(file.id, error)] };
+  }
+}
+
+async function parseFile(id: string, bytes: Buffer, limits?: Partial<Limits>): Promise<FileContents> {
+  const oneDocument = (content: Omit<Document, 'id'>): FileContents => ({
+    documents: content.text.trim() ? [{ id, ...content }] : [],
+    problems: [],
+  });
+  const kind = kindOf(id);
+  switch (kind) {
+    case 'delimited':
+    case 'json':
+      return readCorpus(id, toUtf8(bytes), kind, limits);
+    case 'markdown':
+      return oneDocument(await readMarkdown(decodeText(bytes), limits));
+    case 'unsupported':
+      throw unreadable(`${extname(id)} files are not read; save it as PDF, DOCX, HTML or CSV`);
+    default:
+      return oneDocument({ text: decodeText(bytes) });
+  }
+}

@@ -1,0 +1,93 @@
+import type { Json } from '../../core/document.ts';
+import { invalid } from '../problems.ts';
+import { findCell, idOf, numbersField, preview, textField } from './fields.ts';
+import { parseList } from './literals.ts';
+import { type Cell, type FieldNames, isObject, plainName, type RowFields } from './row.ts';
+
+type ContextPassage = string | { readonly id?: string; readonly text: string };
+
+export interface AnswerRow {
+  readonly question: string;
+  readonly answer: string;
+  readonly context: string | ContextPassage[];
+  readonly logprobs?: number[];
+  /** 1 when the context does not support the answer. */
+  readonly label?: 0 | 1;
+  readonly group?: string;
+}
+
+const QUESTION: FieldNames = ['question', 'query', 'userinput'];
+const ANSWER: FieldNames = ['answer', 'response'];
+const CONTEXT: FieldNames = ['context', 'contexts', 'retrievedcontexts'];
+const PASSAGE_TEXT: FieldNames = ['text', 'pagecontent'];
+const LOGPROBS: FieldNames = ['logprobs'];
+const LABEL: FieldNames = ['label'];
+const GROUP: FieldNames = ['group'];
+
+export const ANSWER_FIELDS: RowFields = {
+  names: [...QUESTION, ...ANSWER, ...CONTEXT, ...LOGPROBS, ...LABEL],
+  required: [ANSWER, CONTEXT],
+  allowsPlainLines: false,
+};
+
+const SUPPORTED = /^(?:0(?:[.,]0+)?|false|no|n|f|supported|grounded|faithful|consistent|nothallucinated)$/;
+const UNSUPPORTED =
+  /^(?:1(?:[.,]0+)?|true|yes|y|t|(?:un|not)(?:supported|grounded|faithful)|inconsistent|contradicted|hallucinat(?:ed|ion))$/;
+
+interface AnswerOptions {
+  readonly labels: boolean;
+  /** In CSV a list can only come as text, so a context that reads as a list is one. In JSON it is what it is. */
+  readonly isDelimited?: boolean;
+}
+
+export function answerOf(cells: readonly Cell[], { labels, isDelimited }: AnswerOptions): AnswerRow {
+  const answer = textField(cells, ANSWER);
+  if (answer === undefined) throw invalid('`answer` is missing');
+  const context = findCell(cells, CONTEXT);
+  if (!context) throw invalid('`context` is missing');
+  const logprobs = numbersField(cells, LOGPROBS);
+  const label = labelOf(cells, labels);
+  const group = textField(cells, GROUP)?.trim();
+  return {
+    question: textField(cells, QUESTION) ?? '',
+    answer,
+    context: contextOf(isDelimited ? unpackList(context) : context[1]),
+    ...(logprobs && { logprobs }),
+    ...(label !== undefined && { label }),
+    ...(group && { group }),
+  };
+}
+
+function unpackList([name, value]: Cell): Json {
+  // Prose can begin with a bracket too: "[1] Smith says".
+  if (typeof value !== 'string' || !/^\s*\[\s*["'{\]]/.test(value)) return value;
+  const list = parseList(value);
+  if (!list) throw invalid(`\`${name}\` begins like a list but is not one, and may be cut short: ${preview(value)}`);
+  return list;
+}
+
+function contextOf(value: Json): AnswerRow['context'] {
+  return Array.isArray(value) ? value.map(passageOf) : asText(value);
+}
+
+function passageOf(value: Json): ContextPassage {
+  const cells = isObject(value) ? Object.entries(value) : [];
+  const text = findCell(cells, PASSAGE_TEXT)?.[1];
+  if (typeof text !== 'string') return asText(value);
+  const id = idOf(cells);
+  return { ...(id && { id }), text };
+}
+
+/** Structured data, such as a tool's result, is a context too. */
+function asText(value: Json): string {
+  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value);
+}
+
+function labelOf(cells: readonly Cell[], isRequired: boolean): 0 | 1 | undefined {
+  const [name, value = ''] = findCell(cells, LABEL) ?? [];
+  const word = typeof value === 'object' || /^\s*-/.test(String(value)) ? '?' : plainName(String(value));
+  if (SUPPORTED.test(word)) return 0;
+  if (UNSUPPORTED.test(word)) return 1;
+  if (word === '' || !isRequired) return undefined;
+  throw invalid(`\`${name}\` is ${preview(value)}; use 1 for an unsupported answer and 0 for a supported one`);
+}

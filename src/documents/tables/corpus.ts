@@ -1,0 +1,113 @@
+import type { Document, Json, Location } from '../../core/document.ts';
+import type { GroundwireError } from '../../core/errors.ts';
+import type { Limits } from '../../core/limits.ts';
+import { errorAtLine, invalid, type Problem } from '../problems.ts';
+import { findCell, ID, idOf, numbersField, textField, VECTOR } from './fields.ts';
+import { looksLikeJson, readJsonRows } from './json.ts';
+import { type Cell, type FieldNames, isObject, plainName, type RawRow } from './row.ts';
+
+export interface FileContents {
+  readonly documents: Document[];
+  readonly problems: Problem[];
+}
+
+const TEXT: FieldNames = ['text', 'pagecontent'];
+const TITLE: FieldNames = ['title'];
+const CONTENT_NAMES = [...TEXT, ...VECTOR];
+
+/** Gives one document a row if the rows have `text` or `vector`, and otherwise one document for the whole table. */
+export async function readCorpus(
+  file: string,
+  bytes: Buffer,
+  kind: 'json' | 'delimited',
+  limits?: Partial<Limits>,
+): Promise<FileContents> {
+  const rows =
+    kind === 'json' || looksLikeJson(bytes)
+      ? readJsonRows(bytes, CONTENT_NAMES, limits)
+      : (await import('./delimited.ts')).readDelimitedRows(bytes, [...CONTENT_NAMES, ...ID, ...TITLE]).rows;
+  const parsed = rows.filter((row) => !row.isAside && row.cells.length > 0);
+  const withContent = parsed.filter((row) => row.cells.some(([name]) => CONTENT_NAMES.includes(plainName(name))));
+  const isCorpus = withContent.length > 0 && withContent.length >= parsed.length / 2;
+  return isCorpus ? rowsAsDocuments(file, rows) : tableAsDocument(file, rows);
+}
+
+function rowsAsDocuments(file: string, rows: readonly RawRow[]): FileContents {
+  const documents: Document[] = [];
+  const problems: Problem[] = [];
+  const firstLines = new Map<string, number>();
+  for (const [index, row] of rows.filter(({ isAside }) => !isAside).entries()) {
+    if (row.error) {
+      problems.push(rowProblem(file, row, row.error));
+      continue;
+    }
+    try {
+      const id = idOf(row.cells) ?? `${file}#${index + 1}`;
+      if (firstLines.has(id)) throw invalid(`the id "${id}" was already used on line ${firstLines.get(id)}`);
+      documents.push(documentOf(id, row));
+      firstLines.set(id, row.line);
+    } catch (error) {
+      problems.push(rowProblem(file, row, errorAtLine(row.line, error)));
+    }
+  }
+  return { documents, problems };
+}
+
+function documentOf(id: string, { cells, location }: RawRow): Document {
+  const text = textField(cells, TEXT);
+  const vector = numbersField(cells, VECTOR);
+  if (!vector && !text?.trim()) throw invalid(`\`text\` is ${text === undefined ? 'missing' : 'empty'}`);
+  const title = textField(cells, TITLE)?.trim();
+
+  const used = [ID, TEXT, TITLE, VECTOR].map((names) => findCell(cells, names));
+  const metadata = cells
+    .filter((cell) => !used.includes(cell) && cell[0] !== '' && cell[1] !== '')
+    // Exports of other RAG tools keep theirs in an object of this name.
+    .flatMap(([name, value]): Cell[] =>
+      name === 'metadata' && isObject(value) ? Object.entries(value) : [[name, value]],
+    );
+  return {
+    id,
+    text: text ?? '',
+    ...(title && { title }),
+    ...(vector && { vector }),
+    ...(metadata.length > 0 && { metadata: Object.fromEntries(metadata) }),
+    landmarks: [{ start: 0, ...location }],
+  };
+}
+
+function tableAsDocument(file: string, rows: readonly RawRow[]): FileContents {
+  const problems: Problem[] = [];
+  const landmarks: (Location & { start: number })[] = [];
+  let text = '';
+  for (const row of rows) {
+    // A row with too many cells has an error too, but its words are still worth finding.
+    if (row.error && row.cells.length === 0) problems.push(rowProblem(file, row, row.error));
+    const sentence = row.cells.flatMap(([name, value]) => describe(name, value)).join('; ');
+    if (!sentence) continue;
+    if (text) text += '\n\n';
+    landmarks.push({ start: text.length, ...row.location });
+    text += sentence;
+  }
+  return { documents: text ? [{ id: file, text, landmarks }] : [], problems };
+}
+
+/** "Column: value" for each value, with the path to it when it is nested. */
+function describe(name: string, value: Json): string[] {
+  if (isObject(value))
+    return Object.entries(value).flatMap(([key, child]) => describe(name ? `${name}.${key}` : key, child));
+  const items: readonly Json[] = Array.isArray(value) ? value : [value];
+  if (items.some((item) => typeof item === 'object' && item !== null))
+    return items.flatMap((item) => describe(name, item));
+  const text = items
+    .filter((item) => item !== null)
+    .join(', ')
+    .replace(/\s+/g, ' ')
+    .trim();
+  if (!text) return [];
+  return [name ? `${name}: ${text}` : text];
+}
+
+function rowProblem(file: string, { line }: RawRow, { code, message }: GroundwireError): Problem {
+  return { file, code, message, line };
+}

@@ -1,0 +1,94 @@
+import { errorAtLine, invalid } from '../problems.ts';
+import { type DelimitedRecord, splitRecords } from './records.ts';
+import { type Cell, plainName, type RawRow } from './row.ts';
+
+export interface DelimitedTable {
+  /** The column names, and the line that they are on. Undefined for a file with nothing in it. */
+  readonly header?: { readonly line: number; readonly names: readonly string[] };
+  readonly rows: RawRow[];
+}
+
+interface Layout {
+  readonly delimiter: string;
+  readonly headerLine: number;
+  /** How many of the expected names the header has. */
+  readonly known: number;
+  readonly width: number;
+  /** The share of records below the header that are as wide as it is. */
+  readonly agreement: number;
+}
+
+const DELIMITERS = ['\t', ';', ',', '|'];
+/** Occurs in no text, so that commas in a file of one column stay in the value. */
+const NO_DELIMITER = '\0';
+const SAMPLED_BYTES = 2 ** 17;
+const SAMPLED_RECORDS = 50;
+/** Excel's own way of naming the delimiter. */
+const DELIMITER_HINT = /^"?sep=(.)"?\n/i;
+
+/** Reads CSV with any common delimiter. `expectedNames`, in plain form, help to find the header below a title. */
+export function readDelimitedRows(bytes: Buffer, expectedNames: readonly string[]): DelimitedTable {
+  const hint = DELIMITER_HINT.exec(bytes.toString('utf8', 0, 16));
+  const body = hint ? bytes.subarray(Buffer.byteLength(hint[0]) - 1) : bytes;
+  const layout = chooseLayout(body.subarray(0, SAMPLED_BYTES), hint ? [hint[1]!] : DELIMITERS, expectedNames);
+  if (!layout) return { rows: [] };
+
+  const records = splitRecords(body, layout.delimiter);
+  const names = records.find(({ line }) => line === layout.headerLine)?.values ?? [];
+  const rows = records.flatMap(({ line, values }, index): RawRow[] => {
+    const place = { line, location: { row: hint ? index : index + 1 } };
+    if (values && filledCount(values) === 0) return [];
+    if (line < layout.headerLine) return [{ ...place, cells: cellsOf([], values ?? []), isAside: true }];
+    if (!values)
+      return [{ ...place, cells: [], error: errorAtLine(line, invalid('a quote is opened and not closed')) }];
+    // The header comes again where files were joined.
+    if (names.every((name, column) => name === values[column])) return [];
+
+    const cells = cellsOf(names, values);
+    if (filledCount(values.slice(names.length)) === 0) return [{ ...place, cells }];
+    const cause = `the row has ${values.length} cells but the header has ${names.length}`;
+    const fix = `put quotes around values that contain ${JSON.stringify(layout.delimiter)}`;
+    return [{ ...place, cells, error: errorAtLine(line, invalid(`${cause}; ${fix}`)) }];
+  });
+  return { header: { line: layout.headerLine, names }, rows };
+}
+
+function chooseLayout(sample: Buffer, delimiters: string[], expectedNames: readonly string[]): Layout | undefined {
+  const layouts = delimiters.flatMap((delimiter) => layoutWith(sample, delimiter, expectedNames) ?? []);
+  const fit = ({ width, agreement }: Layout): number => (width > 1 ? agreement : 0.5);
+  const [best] = layouts.sort((a, b) => b.known - a.known || fit(b) - fit(a) || b.width - a.width);
+  return best?.width === 1 ? { ...best, delimiter: NO_DELIMITER } : best;
+}
+
+function layoutWith(sample: Buffer, delimiter: string, expectedNames: readonly string[]): Layout | undefined {
+  const records = splitRecords(sample, delimiter)
+    .flatMap(({ line, values }: DelimitedRecord) => (values && filledCount(values) > 0 ? [{ line, values }] : []))
+    .slice(0, SAMPLED_RECORDS);
+  const filled = records.map(({ values }) => filledCount(values));
+  const known = records.map(
+    ({ values }) => new Set(values.map(plainName).filter((name) => expectedNames.includes(name))).size,
+  );
+
+  // A cell that says "text" further down is data, unless all that stands above it is narrower, as a title is.
+  const canBeHeader = (index: number): boolean =>
+    known[index]! > 1 || filled.slice(0, index).every((count) => count < Math.max(2, filled[index]!));
+  const scores = known.map((count, index) => (canBeHeader(index) ? count : 0));
+  const bestScore = Math.max(0, ...scores);
+  const usual = filled.toSorted((a, b) => a - b)[filled.length >> 1] ?? 0;
+  const index = bestScore > 0 ? scores.indexOf(bestScore) : filled.findIndex((count) => count > usual / 2);
+
+  const header = records[index];
+  if (!header) return undefined;
+  const width = header.values.length;
+  const below = records.slice(index + 1);
+  const agreement = below.filter(({ values }) => values.length === width).length / Math.max(1, below.length);
+  return { delimiter, headerLine: header.line, known: bestScore, width, agreement };
+}
+
+function cellsOf(names: readonly string[], values: readonly string[]): Cell[] {
+  return values.map((value, column) => [names[column]?.trim() ?? '', value]);
+}
+
+function filledCount(values: readonly string[]): number {
+  return values.filter((value) => value.trim() !== '').length;
+}
