@@ -4,7 +4,7 @@ export default defineConfig({
   entry: {
     index: 'src/index.ts',
     cli: 'src/cli/main.ts',
-    'inference-worker': 'src/models/inference-worker.ts',
+    'inference-worker': 'src/models/runtime/inference-worker.ts',
   },
   platform: 'node',
   fixedExtension: false,

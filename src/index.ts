@@ -1,0 +1,1 @@
+export { GroundwireError } from './core/errors.ts';

@@ -1,0 +1,75 @@
+import { resolve } from 'node:path';
+import { GroundwireError } from '../core/errors.ts';
+import type { Embedder } from '../core/models.ts';
+import { normalise } from '../math/vectors.ts';
+import { encodeAll, lazily, loadEncoder } from './encoder.ts';
+import { DEFAULT_MODELS } from './hub/catalog.ts';
+import { type Checkpoint, isFolder, readCheckpointJson } from './hub/checkpoint.ts';
+
+export interface EmbedderOptions {
+  /** A Hugging Face name or a folder. */
+  readonly model?: string;
+  /** Put before each question, for models trained with one, such as E5's "query: ". */
+  readonly queryPrefix?: string;
+  readonly passagePrefix?: string;
+}
+
+type Pool = (states: Float32Array, width: number) => Float32Array;
+
+// Vectors are normalised afterwards, so a sum serves for any kind of mean.
+const POOLS: Readonly<Record<string, Pool>> = {
+  cls: (states, width) => states.subarray(0, width),
+  mean: (states, width) => fold(states, width, (a, b) => a + b),
+  mean_sqrt_len: (states, width) => fold(states, width, (a, b) => a + b),
+  max: (states, width) => fold(states, width, Math.max),
+};
+
+/** A local embedder that gives unit vectors. The model loads on first use. */
+export function createEmbedder(options: EmbedderOptions = {}): Embedder {
+  const { model = DEFAULT_MODELS.embedder, queryPrefix = '', passagePrefix = '' } = options;
+  const load = lazily(async (call) => {
+    const encoder = await loadEncoder(model, 'states', call);
+    return { encoder, pool: await readPooling(encoder.checkpoint) };
+  });
+  const name = isFolder(model) ? resolve(model) : model;
+  return {
+    id: queryPrefix || passagePrefix ? `${name} ${JSON.stringify({ queryPrefix, passagePrefix })}` : name,
+    async embed(texts, call) {
+      if (texts.length === 0) return [];
+      const { encoder, pool } = await load(call);
+      const prefix = call.kind === 'question' ? queryPrefix : passagePrefix;
+      const inputs = texts.map((text) => [prefix + text.trim()] as const);
+      return encodeAll(encoder, inputs, { ...call, task: `Embedding ${call.kind}s` }, (states) =>
+        normalise(pool(states, encoder.files.architecture.width)),
+      );
+    },
+  };
+}
+
+/** The options behind a local embedder's id, so that an index can be opened without repeating them. */
+export function embedderOptionsOf(id: string): EmbedderOptions {
+  const prefixes = id.indexOf(' {"queryPrefix"');
+  return prefixes < 0 ? { model: id } : { model: id.slice(0, prefixes), ...JSON.parse(id.slice(prefixes)) };
+}
+
+async function readPooling(checkpoint: Checkpoint): Promise<Pool> {
+  const modules = (await readCheckpointJson<{ type: string }[]>(checkpoint, 'modules.json')) ?? [];
+  const extra = modules.find(({ type }) => !/\.(Transformer|Pooling|Normalize)$/.test(type));
+  const config = await readCheckpointJson<Record<string, unknown>>(checkpoint, '1_Pooling/config.json');
+  const flagged = Object.keys(config ?? {})
+    .filter((key) => key.startsWith('pooling_mode_') && config?.[key])
+    .map((key) => key.replace(/^pooling_mode_|_tokens?$/g, ''));
+  const mode = String(config?.pooling_mode ?? (flagged.join(' and ') || 'mean'));
+  const pool = POOLS[mode];
+  if (pool && !extra) return pool;
+  const part = extra ? `the module ${extra.type}` : `${mode} pooling`;
+  throw new GroundwireError('MODEL_UNSUPPORTED', `${checkpoint.name} uses ${part}, which isn't supported.`);
+}
+
+function fold(states: Float32Array, width: number, combine: (a: number, b: number) => number): Float32Array {
+  const pooled = states.slice(0, width);
+  for (let start = width; start < states.length; start += width) {
+    for (let i = 0; i < width; i++) pooled[i] = combine(pooled[i]!, states[start + i]!);
+  }
+  return pooled;
+}

@@ -1,0 +1,61 @@
+import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { GroundwireError } from '../../core/errors.ts';
+import type { Architecture } from './architecture.ts';
+import { encoderGraph, type Head } from './encoder-graph.ts';
+import { Layers } from './layers.ts';
+import { OnnxWriter } from './onnx-writer.ts';
+import { Safetensors } from './safetensors.ts';
+
+export interface EncoderFiles {
+  readonly name: string;
+  readonly architecture: Architecture;
+  readonly head: Head;
+  /** The checkpoint's model.safetensors. */
+  readonly weights: string;
+  /** The folder of the graph built from it. */
+  readonly graph: string;
+}
+
+/** Writes model.onnx, and its weights beside it, where ONNX Runtime can map them instead of copying. */
+export function compileEncoder({ name, architecture, head, weights: path, graph: folder }: EncoderFiles): void {
+  const weights = new Safetensors(path);
+  try {
+    const needed = {
+      states: [],
+      classifier: ['classifier.weight', 'classifier.out_proj.weight'],
+      span: ['qa_outputs.weight'],
+    }[head];
+    if (needed.length > 0 && !needed.some((tensor) => weights.has(tensor))) {
+      const task = head === 'span' ? 'question answering' : 'classifying pairs of texts';
+      throw new GroundwireError(
+        'MODEL_UNSUPPORTED',
+        `${name} has no head for ${task}, so it can't serve in this role.`,
+      );
+    }
+    mkdirSync(folder, { recursive: true });
+    const file = openSync(join(folder, 'weights.bin'), 'w');
+    try {
+      let end = 0;
+      const graph = new OnnxWriter((bytes) => {
+        const offset = Math.ceil(end / 4096) * 4096;
+        for (end = offset; end < offset + bytes.length; ) end += writeSync(file, bytes, end - offset, undefined, end);
+        return { location: 'weights.bin', offset };
+      });
+      const output = encoderGraph(new Layers(graph, weights, architecture.epsilon), architecture, head);
+      writeFileSync(join(folder, 'model.onnx'), graph.serialise(output), { flush: true });
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+  } finally {
+    weights.close();
+  }
+}
+
+/** The products of each question with each passage. Questions go on the left: the other order is 14 times slower. */
+export function productGraph(): Uint8Array {
+  const graph = new OnnxWriter();
+  const inputs = ['questions', 'passages'].map((name) => graph.input(name, 'float32', [name, 'dimensions']));
+  return graph.serialise(graph.op('Gemm', inputs, { transB: 1 }));
+}
