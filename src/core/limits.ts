@@ -17,7 +17,7 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = {
   maxFileBytes: 2 ** 30,
-  maxUnpackedBytes: 2 ** 28,
+  maxUnpackedBytes: 2 ** 27,
   maxNesting: 512,
   maxQuestionLength: 20_000,
   maxAnswerLength: 200_000,

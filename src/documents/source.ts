@@ -38,6 +38,13 @@ async function parseFile(id: string, bytes: Buffer, limits?: Partial<Limits>): P
       return readCorpus(id, toUtf8(bytes), kind, limits);
     case 'markdown':
       return oneDocument(await readMarkdown(decodeText(bytes), limits));
+    // These parsers take a while to load, so only those who have such files wait for them.
+    case 'html':
+      return oneDocument((await import('./formats/html.ts')).readHtml(bytes, limits));
+    case 'pdf':
+      return oneDocument(await (await import('./formats/pdf.ts')).readPdf(bytes, limits));
+    case 'docx':
+      return oneDocument(await (await import('./formats/docx.ts')).readDocx(bytes, limits));
     case 'unsupported':
       throw unreadable(`${extname(id)} files are not read; save it as PDF, DOCX, HTML or CSV`);
     default:

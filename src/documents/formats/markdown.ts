@@ -34,3 +34,8 @@ function parsePairs(block: string): Metadata {
   });
   return Object.fromEntries(pairs);
 }
+
+/** Keeps a line of another format, such as "# of seats", from being read as a heading or a code fence. */
+export function escapeMarkdown(line: string): string {
+  return /^(?:#{1,6}\s|```|~~~|[-=]{3,}$)/.test(line) ? `\\${line}` : line;
+}
