@@ -8,22 +8,23 @@ const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 /** How much of a file's beginning tells text from binary data. */
 export const SNIFFED_BYTES = 4096;
 
-export function isBinary(bytes: Buffer): boolean {
+/** `allowedNulls` is for files that are expected to be text, where an export may have left a few. */
+export function isBinary(bytes: Buffer, allowedNulls = 0): boolean {
   const head = bytes.subarray(0, SNIFFED_BYTES);
   if (utf16EncodingOf(head)) return false;
   // Tab to carriage return (9 to 13) are white space, and escape (27) colours logs.
   const controls = head.filter((byte) => byte < 9 || (byte > 13 && byte < 32 && byte !== 27));
-  return controls.includes(0) || controls.length > 2 + head.length / 20;
+  return controls.filter((byte) => byte === 0).length > allowedNulls || controls.length > 2 + head.length / 20;
 }
 
 /**
- * Re-encodes a text file as UTF-8 with \n line ends and no byte-order mark. The result stays a buffer because a
- * corpus can be longer than the longest string. `declared` is the encoding that the file itself names, if any.
+ * Re-encodes a text file as UTF-8 with \n line ends, no nulls and no byte-order mark. The result stays a buffer
+ * because a corpus can be longer than the longest string. `declared` is the encoding that the file names, if any.
  */
 export function toUtf8(bytes: Buffer, declared?: string): Buffer {
-  if (isBinary(bytes)) throw unreadable('the file holds binary data, not text');
+  if (isBinary(bytes, SNIFFED_BYTES / 64)) throw unreadable('the file holds binary data, not text');
   const utf16 = utf16EncodingOf(bytes);
-  let utf8 = unifyLineEnds(utf16 ? Buffer.from(decode(bytes, utf16)) : bytes);
+  let utf8 = withoutReturnsAndNulls(utf16 ? Buffer.from(decode(bytes, utf16)) : bytes);
   while (utf8.subarray(0, 3).equals(BYTE_ORDER_MARK)) utf8 = utf8.subarray(3);
   if (isUtf8(utf8)) return utf8;
   return Buffer.from(declared ? decode(utf8, declared) : decodeWestern(utf8));
@@ -87,13 +88,13 @@ function decodeWestern(bytes: Buffer): string {
   return text.join('\n') + (bytes.at(-1) === LINE_FEED ? '\n' : '');
 }
 
-function unifyLineEnds(bytes: Buffer): Buffer {
-  if (!bytes.includes(CARRIAGE_RETURN)) return bytes;
+function withoutReturnsAndNulls(bytes: Buffer): Buffer {
+  if (!bytes.includes(CARRIAGE_RETURN) && !bytes.includes(0)) return bytes;
   const unified = Buffer.allocUnsafe(bytes.length);
   let length = 0;
   for (let index = 0; index < bytes.length; index++) {
     const byte = bytes[index]!;
-    if (byte === LINE_FEED && bytes[index - 1] === CARRIAGE_RETURN) continue;
+    if (byte === 0 || (byte === LINE_FEED && bytes[index - 1] === CARRIAGE_RETURN)) continue;
     unified[length++] = byte === CARRIAGE_RETURN ? LINE_FEED : byte;
   }
   return unified.subarray(0, length);

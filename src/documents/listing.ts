@@ -2,8 +2,7 @@ import type { Stats } from 'node:fs';
 import { open, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import type { Limits } from '../core/limits.ts';
-import { checkLimit } from '../core/limits.ts';
+import { checkLimit, type Limits } from '../core/limits.ts';
 import { decodeText, isBinary, SNIFFED_BYTES } from './encoding.ts';
 import { kindOf } from './kinds.ts';
 import { errorAtPath, type Problem, problemOf, unreadable } from './problems.ts';
@@ -82,9 +81,14 @@ async function walk(root: string, { include = [], exclude = [], limits, signal }
     }
     for (const child of children.filter(({ name }) => !SKIPPED_NAME.test(name))) {
       const { name } = child;
-      const entry = { id: prefix + name, path: join(folder.path, name), realPath: join(folder.realPath, name) };
-      if (child.isSymbolicLink()) links.push({ ...entry, gitignores });
-      else if (!isLeftOut({ ...entry, gitignores }, child.isDirectory())) await visit({ ...entry, gitignores });
+      const entry = {
+        id: prefix + name,
+        path: join(folder.path, name),
+        realPath: join(folder.realPath, name),
+        gitignores,
+      };
+      if (child.isSymbolicLink()) links.push(entry);
+      else if (!isLeftOut(entry, child.isDirectory())) await visit(entry);
     }
   }
 

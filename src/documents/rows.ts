@@ -1,11 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import type { GroundwireError } from '../core/errors.ts';
+import { GroundwireError } from '../core/errors.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import { linesOf, toUtf8 } from './encoding.ts';
 import { kindOf } from './kinds.ts';
 import { errorAtLine, errorAtPath, invalid, unreadable } from './problems.ts';
 import { ANSWER_FIELDS, type AnswerRow, answerOf } from './tables/answers.ts';
+import { withoutFence } from './tables/fence.ts';
 import { ID, idOf } from './tables/fields.ts';
 import { looksLikeJson, readJsonRows } from './tables/json.ts';
 import { QUESTION_FIELDS, type QuestionRow, questionOf } from './tables/questions.ts';
@@ -58,9 +59,14 @@ async function readRawRows(path: string, fields: RowFields, limits?: Partial<Lim
     if (kind === 'unsupported' || kind === 'pdf' || kind === 'docx') {
       throw unreadable('rows are not read from this kind of file; save it as CSV or JSON Lines');
     }
-    const bytes = toUtf8(await readBytes(path, limits));
+    const bytes = withoutFence(toUtf8(await readBytes(path, limits)));
     const isJson = kind === 'json' || looksLikeJson(bytes);
-    return isJson ? { rows: fromJson(bytes, fields, limits) } : await fromText(bytes, fields, kind === 'delimited');
+    const table = isJson
+      ? { rows: fromJson(bytes, fields, limits) }
+      : await fromText(bytes, fields, kind === 'delimited');
+    // A failed export leaves an empty file, which must not pass as a check with nothing wrong.
+    if (table.rows.length === 0) throw new GroundwireError('EMPTY_SOURCE', 'there are no rows in it');
+    return table;
   } catch (error) {
     throw errorAtPath(path === '-' ? 'standard input' : path, error);
   }
@@ -80,7 +86,7 @@ async function readBytes(path: string, limits?: Partial<Limits>): Promise<Buffer
 }
 
 function fromJson(bytes: Buffer, fields: RowFields, limits?: Partial<Limits>): RawRow[] {
-  const all = readJsonRows(bytes, fields.names, limits);
+  const all = [...readJsonRows(bytes, fields.names, limits)];
   const rows = all.filter(({ isAside }) => !isAside);
   if (rows.length > 0 || all.length === 0) return rows;
   throw (
@@ -91,12 +97,15 @@ function fromJson(bytes: Buffer, fields: RowFields, limits?: Partial<Limits>): R
 async function fromText(bytes: Buffer, fields: RowFields, isNamedAsTable: boolean): Promise<RawRows> {
   const { readDelimitedRows } = await import('./tables/delimited.ts');
   const { header, rows } = readDelimitedRows(bytes, [...fields.names, ...ID]);
-  if (!header && fields.allowsPlainLines) return { rows: fromLines(bytes) };
+  const mayBeLines = fields.allowsPlainLines && !isNamedAsTable;
+  // "How do I search by title, text, or vector?" has a cell that says "text", but column names are short.
+  const isProse = header?.names.some((name) => name.split(' ').length > 3) ?? true;
+  if (mayBeLines && isProse) return { rows: fromLines(bytes) };
   if (!header) return { rows: [] };
   const columns = header.names.map(plainName);
   const missing = fields.required.find((names) => !names.some((name) => columns.includes(name)));
   if (!missing) return { rows: rows.filter(({ isAside }) => !isAside), isDelimited: true };
-  if (fields.allowsPlainLines && !isNamedAsTable && !columns.includes('id')) return { rows: fromLines(bytes) };
+  if (mayBeLines && !columns.includes('id')) return { rows: fromLines(bytes) };
   const found = header.names.join(', ').slice(0, 120);
   throw errorAtLine(header.line, invalid(`no column is named \`${missing[0]}\`; the header reads: ${found}`));
 }

@@ -8,6 +8,7 @@ import { kindOf } from './kinds.ts';
 import type { SourceFile } from './listing.ts';
 import { type Problem, problemOf, unreadable } from './problems.ts';
 import { type FileContents, readCorpus } from './tables/corpus.ts';
+import { withoutFence } from './tables/fence.ts';
 
 export { type Listing, type ListOptions, listFiles, type SourceFile } from './listing.ts';
 export type { FileContents, Problem };
@@ -35,7 +36,7 @@ async function parseFile(id: string, bytes: Buffer, limits?: Partial<Limits>): P
   switch (kind) {
     case 'delimited':
     case 'json':
-      return readCorpus(id, toUtf8(bytes), kind, limits);
+      return readCorpus(id, withoutFence(toUtf8(bytes)), kind, limits);
     case 'markdown':
       return oneDocument(await readMarkdown(decodeText(bytes), limits));
     // These parsers take a while to load, so only those who have such files wait for them.

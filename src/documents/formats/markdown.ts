@@ -17,13 +17,20 @@ async function parseFrontMatter(text: string, limits?: Partial<Limits>): Promise
   if (end === -1) return undefined;
   const block = text.slice(text.indexOf('\n'), end);
 
-  const { parseDocument } = await import('yaml');
-  const parsed = parseDocument(block, { uniqueKeys: false, resolveKnownTags: false, logLevel: 'silent' });
-  const value: unknown = parsed.errors.length > 0 ? parsePairs(block) : parsed.toJS();
+  const value = await parseYaml(block);
   checkNesting(value, 'the front matter', limits);
   // Prose between two horizontal rules is also valid YAML, but not a mapping.
   const isMapping = typeof value === 'object' && value !== null && !Array.isArray(value);
   return isMapping && Object.keys(value).length > 0 ? (value as Metadata) : undefined;
+}
+
+async function parseYaml(block: string): Promise<unknown> {
+  const { parse } = await import('yaml');
+  try {
+    return parse(block, { uniqueKeys: false, resolveKnownTags: false, logLevel: 'error' });
+  } catch {
+    return parsePairs(block);
+  }
 }
 
 /** People write `title: Leave: a guide`, which is not YAML. The page is still worth reading, and so are its pairs. */

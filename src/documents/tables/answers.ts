@@ -30,9 +30,12 @@ export const ANSWER_FIELDS: RowFields = {
   allowsPlainLines: false,
 };
 
-const SUPPORTED = /^(?:0(?:[.,]0+)?|false|no|n|f|supported|grounded|faithful|consistent|nothallucinated)$/;
+const SUPPORTED = /^(?:false|no|n|f|supported|grounded|faithful|consistent|nothallucinated)$/;
 const UNSUPPORTED =
-  /^(?:1(?:[.,]0+)?|true|yes|y|t|(?:un|not)(?:supported|grounded|faithful)|inconsistent|contradicted|hallucinat(?:ed|ion))$/;
+  /^(?:true|yes|y|t|(?:un|not)(?:supported|grounded|faithful)|inconsistent|contradicted|hallucinat(?:ed|ion))$/;
+
+/** How R, pandas and people write that there is no label. */
+const UNLABELLED = /^(?:na|n\/a|nan|null|)$/;
 
 interface AnswerOptions {
   readonly labels: boolean;
@@ -45,11 +48,14 @@ export function answerOf(cells: readonly Cell[], { labels, isDelimited }: Answer
   if (answer === undefined) throw invalid('`answer` is missing');
   const context = findCell(cells, CONTEXT);
   if (!context) throw invalid('`context` is missing');
+  const question = textField(cells, QUESTION) ?? '';
+  // A spreadsheet's line of totals or notes would otherwise pass as an answer with no claims.
+  if (isDelimited && !question && !answer && !context[1]) throw invalid('the row has no question, answer or context');
   const logprobs = numbersField(cells, LOGPROBS);
   const label = labelOf(cells, labels);
   const group = textField(cells, GROUP)?.trim();
   return {
-    question: textField(cells, QUESTION) ?? '',
+    question,
     answer,
     context: contextOf(isDelimited ? unpackList(context) : context[1]),
     ...(logprobs && { logprobs }),
@@ -85,9 +91,11 @@ function asText(value: Json): string {
 
 function labelOf(cells: readonly Cell[], isRequired: boolean): 0 | 1 | undefined {
   const [name, value = ''] = findCell(cells, LABEL) ?? [];
-  const word = typeof value === 'object' || /^\s*-/.test(String(value)) ? '?' : plainName(String(value));
-  if (SUPPORTED.test(word)) return 0;
-  if (UNSUPPORTED.test(word)) return 1;
-  if (word === '' || !isRequired) return undefined;
+  const text = (typeof value === 'string' ? value : JSON.stringify(value)).normalize('NFKC');
+  const number = /\d/.test(text) ? Number(text.replace(',', '.')) : undefined;
+  const word = plainName(text);
+  if (number === 0 || SUPPORTED.test(word)) return 0;
+  if (number === 1 || UNSUPPORTED.test(word)) return 1;
+  if (UNLABELLED.test(word) || !isRequired) return undefined;
   throw invalid(`\`${name}\` is ${preview(value)}; use 1 for an unsupported answer and 0 for a supported one`);
 }

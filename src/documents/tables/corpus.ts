@@ -14,6 +14,7 @@ export interface FileContents {
 const TEXT: FieldNames = ['text', 'pagecontent'];
 const TITLE: FieldNames = ['title'];
 const CONTENT_NAMES = [...TEXT, ...VECTOR];
+const SAMPLED_ROWS = 100;
 
 /** Gives one document a row if the rows have `text` or `vector`, and otherwise one document for the whole table. */
 export async function readCorpus(
@@ -26,23 +27,34 @@ export async function readCorpus(
     kind === 'json' || looksLikeJson(bytes)
       ? readJsonRows(bytes, CONTENT_NAMES, limits)
       : (await import('./delimited.ts')).readDelimitedRows(bytes, [...CONTENT_NAMES, ...ID, ...TITLE]).rows;
-  const parsed = rows.filter((row) => !row.isAside && row.cells.length > 0);
-  const withContent = parsed.filter((row) => row.cells.some(([name]) => CONTENT_NAMES.includes(plainName(name))));
-  const isCorpus = withContent.length > 0 && withContent.length >= parsed.length / 2;
-  return isCorpus ? rowsAsDocuments(file, rows) : tableAsDocument(file, rows);
+  return isCorpus(rows) ? rowsAsDocuments(file, rows) : tableAsDocument(file, rows);
 }
 
-function rowsAsDocuments(file: string, rows: readonly RawRow[]): FileContents {
+function isCorpus(rows: Iterable<RawRow>): boolean {
+  let sampled = 0;
+  let withContent = 0;
+  for (const { cells, isAside } of rows) {
+    if (isAside || cells.length === 0) continue;
+    if (cells.some(([name]) => CONTENT_NAMES.includes(plainName(name)))) withContent++;
+    if (++sampled === SAMPLED_ROWS) break;
+  }
+  return withContent > 0 && withContent >= sampled / 2;
+}
+
+function rowsAsDocuments(file: string, rows: Iterable<RawRow>): FileContents {
   const documents: Document[] = [];
   const problems: Problem[] = [];
   const firstLines = new Map<string, number>();
-  for (const [index, row] of rows.filter(({ isAside }) => !isAside).entries()) {
+  let number = 0;
+  for (const row of rows) {
+    if (row.isAside) continue;
+    number++;
     if (row.error) {
       problems.push(rowProblem(file, row, row.error));
       continue;
     }
     try {
-      const id = idOf(row.cells) ?? `${file}#${index + 1}`;
+      const id = idOf(row.cells) ?? `${file}#${number}`;
       if (firstLines.has(id)) throw invalid(`the id "${id}" was already used on line ${firstLines.get(id)}`);
       documents.push(documentOf(id, row));
       firstLines.set(id, row.line);
@@ -61,7 +73,7 @@ function documentOf(id: string, { cells, location }: RawRow): Document {
 
   const used = [ID, TEXT, TITLE, VECTOR].map((names) => findCell(cells, names));
   const metadata = cells
-    .filter((cell) => !used.includes(cell) && cell[0] !== '' && cell[1] !== '')
+    .filter((cell) => !used.includes(cell) && cell[0] !== '' && cell[1] !== '' && cell[1] !== null)
     // Exports of other RAG tools keep theirs in an object of this name.
     .flatMap(([name, value]): Cell[] =>
       name === 'metadata' && isObject(value) ? Object.entries(value) : [[name, value]],
@@ -70,13 +82,13 @@ function documentOf(id: string, { cells, location }: RawRow): Document {
     id,
     text: text ?? '',
     ...(title && { title }),
-    ...(vector && { vector }),
+    ...(vector && { vector: new Float32Array(vector) }),
     ...(metadata.length > 0 && { metadata: Object.fromEntries(metadata) }),
     landmarks: [{ start: 0, ...location }],
   };
 }
 
-function tableAsDocument(file: string, rows: readonly RawRow[]): FileContents {
+function tableAsDocument(file: string, rows: Iterable<RawRow>): FileContents {
   const problems: Problem[] = [];
   const landmarks: (Location & { start: number })[] = [];
   let text = '';
@@ -87,7 +99,7 @@ function tableAsDocument(file: string, rows: readonly RawRow[]): FileContents {
     if (!sentence) continue;
     if (text) text += '\n\n';
     landmarks.push({ start: text.length, ...row.location });
-    text += sentence;
+    text += row.listName ? `${shortened(row.listName)}: ${sentence}` : sentence;
   }
   return { documents: text ? [{ id: file, text, landmarks }] : [], problems };
 }
@@ -105,7 +117,12 @@ function describe(name: string, value: Json): string[] {
     .replace(/\s+/g, ' ')
     .trim();
   if (!text) return [];
-  return [name ? `${name}: ${text}` : text];
+  return [name ? `${shortened(name)}: ${text}` : text];
+}
+
+/** A name is repeated in every row, so a long one would make the text far larger than the file. */
+function shortened(name: string): string {
+  return name.slice(0, 200).replace(/\s+/g, ' ');
 }
 
 function rowProblem(file: string, { line }: RawRow, { code, message }: GroundwireError): Problem {

@@ -1,5 +1,5 @@
 import { errorAtLine, invalid } from '../problems.ts';
-import { type DelimitedRecord, splitRecords } from './records.ts';
+import { splitRecords } from './records.ts';
 import { type Cell, plainName, type RawRow } from './row.ts';
 
 export interface DelimitedTable {
@@ -22,7 +22,7 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 /** Occurs in no text, so that commas in a file of one column stay in the value. */
 const NO_DELIMITER = '\0';
 const SAMPLED_BYTES = 2 ** 17;
-const SAMPLED_RECORDS = 50;
+const SAMPLED_RECORDS = 100;
 /** Excel's own way of naming the delimiter. */
 const DELIMITER_HINT = /^"?sep=(.)"?\n/i;
 
@@ -61,17 +61,19 @@ function chooseLayout(sample: Buffer, delimiters: string[], expectedNames: reado
 }
 
 function layoutWith(sample: Buffer, delimiter: string, expectedNames: readonly string[]): Layout | undefined {
-  const records = splitRecords(sample, delimiter)
-    .flatMap(({ line, values }: DelimitedRecord) => (values && filledCount(values) > 0 ? [{ line, values }] : []))
-    .slice(0, SAMPLED_RECORDS);
+  const records = splitRecords(sample, delimiter, SAMPLED_RECORDS)
+    .slice(0, SAMPLED_RECORDS)
+    .flatMap(({ line, values }) => (values && filledCount(values) > 0 ? [{ line, values }] : []));
   const filled = records.map(({ values }) => filledCount(values));
   const known = records.map(
     ({ values }) => new Set(values.map(plainName).filter((name) => expectedNames.includes(name))).size,
   );
 
-  // A cell that says "text" further down is data, unless all that stands above it is narrower, as a title is.
+  // A cell that says "text" further down is data, unless all above it is narrower, as a title is,
+  // or its row is the only one with such names and has several.
+  const isOnlyOne = new Set(records.filter((_, index) => known[index]).map(({ values }) => values.join())).size === 1;
   const canBeHeader = (index: number): boolean =>
-    known[index]! > 1 || filled.slice(0, index).every((count) => count < Math.max(2, filled[index]!));
+    (isOnlyOne && known[index]! > 1) || filled.slice(0, index).every((count) => count < Math.max(2, filled[index]!));
   const scores = known.map((count, index) => (canBeHeader(index) ? count : 0));
   const bestScore = Math.max(0, ...scores);
   const usual = filled.toSorted((a, b) => a - b)[filled.length >> 1] ?? 0;

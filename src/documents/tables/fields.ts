@@ -30,12 +30,18 @@ export function textField(cells: readonly Cell[], names: FieldNames): string | u
 export function numbersField(cells: readonly Cell[], names: FieldNames): number[] | undefined {
   const [name, value = ''] = findCell(cells, names) ?? [];
   if (value === '') return undefined;
-  const list = typeof value === 'string' ? parseList(value) : value;
-  if (!Array.isArray(list) || !list.every(Number.isFinite)) {
+  const items = typeof value === 'string' ? parseList(value) : value;
+  const list = Array.isArray(items) ? items.map(toNumber) : undefined;
+  if (!list?.every(Number.isFinite)) {
     const hint = typeof value === 'string' && value.includes('...') ? ' (it was shortened when it was saved)' : '';
     throw invalid(`\`${name}\` must be a list of numbers such as [0.5, -1.5], not ${preview(value)}${hint}`);
   }
   return list.length > 0 ? list : undefined;
+}
+
+function toNumber(item: Json): number {
+  if (typeof item === 'number') return item;
+  return typeof item === 'string' && item.trim() ? Number(item) : Number.NaN;
 }
 
 /** For an id that can't be used, such as MongoDB's object, the caller's fallback serves as well. */

@@ -19,8 +19,9 @@ export function looksLikeJson(bytes: Buffer): boolean {
  * Reads JSON Lines, a list, objects one after another, or an object that wraps a list: the content decides, since
  * all of them get saved as .json and as .jsonl. A lone object is itself a row if it has one of `rowNames`.
  */
-export function readJsonRows(bytes: Buffer, rowNames: readonly string[], limits?: Partial<Limits>): RawRow[] {
-  if (isOneObjectPerLine(bytes)) return readLines(bytes, limits);
+export function readJsonRows(bytes: Buffer, rowNames: readonly string[], limits?: Partial<Limits>): Iterable<RawRow> {
+  // Parsed as they are used, so that a large corpus is not in memory twice.
+  if (isOneObjectPerLine(bytes)) return { [Symbol.iterator]: () => readLines(bytes, limits) };
 
   const lineAt = createLineCounter(bytes);
   const textOf = ({ start, end }: Outline): string => bytes.toString('utf8', start, end);
@@ -28,7 +29,9 @@ export function readJsonRows(bytes: Buffer, rowNames: readonly string[], limits?
   const readItems = (list: Outline): RawRow[] =>
     list.children.map((item, index) => parseRow(textOf(item), { line: lineAt(item.start), row: index + 1 }, limits));
   const readMember = (member: Outline): RawRow[] => {
-    if (member.opener === '[' && member.children[0]?.opener === '{') return readItems(member);
+    if (member.opener === '[' && member.children[0]?.opener === '{') {
+      return readItems(member).map((row) => ({ ...row, listName: member.key }));
+    }
     return [{ ...parseRow(`{${textOf(member)}\n}`, { line: lineAt(member.start) }, limits), isAside: true }];
   };
   const isRow = (value: Outline): boolean =>
@@ -60,18 +63,19 @@ function firstLinesOf(bytes: Buffer): string[] {
 function isOneObjectPerLine(bytes: Buffer): boolean {
   const lines = firstLinesOf(bytes);
   if (lines.length < 2 || /^\[|[[{]$/.test(lines[0]!)) return false;
-  return lines.filter((line) => line.startsWith('{')).length >= Math.max(2, lines.length / 2) || /\}$/.test(lines[0]!);
+  const isWholeObject = (line: string): boolean => line.startsWith('{') && /\},?$/.test(line);
+  return (
+    lines.filter(isWholeObject).length >= lines.length / 2 || (isWholeObject(lines[0]!) && lines[1]!.startsWith('{'))
+  );
 }
 
-function readLines(bytes: Buffer, limits?: Partial<Limits>): RawRow[] {
-  const rows: RawRow[] = [];
+function* readLines(bytes: Buffer, limits?: Partial<Limits>): Generator<RawRow> {
   let line = 0;
   for (const content of linesOf(bytes)) {
     line++;
     const text = content.toString().trim();
-    if (text && !COMMENT.test(text)) rows.push(parseRow(text, { line }, limits));
+    if (text && !COMMENT.test(text)) yield parseRow(text, { line }, limits);
   }
-  return rows;
 }
 
 function parseRow(text: string, location: Location & { line: number }, limits?: Partial<Limits>): RawRow {

@@ -12,6 +12,8 @@ const WORDS = new Map([
   ['None', 'null'],
   ['NaN', 'null'],
   ['nan', 'null'],
+  ['Infinity', 'null'],
+  ['-Infinity', 'null'],
 ]);
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 

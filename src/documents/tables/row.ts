@@ -10,6 +10,8 @@ export interface RawRow {
   readonly line: number;
   readonly location: Location;
   readonly cells: readonly Cell[];
+  /** The key of the JSON list that holds the row. */
+  readonly listName?: string;
   /** True for what stands beside the rows: a title above the header, or a JSON member next to the list. */
   readonly isAside?: boolean;
   /** Why the row could not be parsed, or can't be trusted to line up with the header. */

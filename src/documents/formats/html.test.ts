@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { read } from '../fixtures.ts';
+
+async function textOf(html: string | Buffer): Promise<string | undefined> {
+  return (await read('page.html', html)).documents[0]?.text;
+}
+
+test('keeps the content, and gives each section its line in the file', async () => {
+  const { documents } = await read(
+    'page.html',
+    `<html><head><title>Help &amp; hours</title><style>p {}</style></head>
+    <body><nav>Home</nav><script>track()</script><p hidden>Secret</p>
+    <h1>Hours<a class="headerlink">¶</a></h1>
+    <p>We open
+       at <b>8</b>.<p># of rooms: 10<sup>2</sup>
+    <h2>Prices</h2>Ask us.<footer>Copyright</footer>`,
+  );
+  const text = '# Hours\n\nWe open at 8.\n\n\\# of rooms: 10^2\n\n## Prices\n\nAsk us.';
+  const landmarks = [
+    { start: 0, line: 3 },
+    { start: text.indexOf('## Prices'), line: 6 },
+  ];
+  expect(documents).toEqual([{ id: 'page.html', title: 'Help & hours', text, landmarks }]);
+});
+
+test('reads only the main element when there is one', async () => {
+  expect(await textOf('<div>Sign in</div><main><p>Content</p></main>')).toBe('Content');
+});
+
+test('keeps the shape of lists and code', async () => {
+  const html = '<ol start=3><li>Open<ul><li>fast</ul><li>Close</ol><pre>\nif (a &lt; b)\n  run("```")\n</pre>';
+  expect(await textOf(html)).toBe('3. Open\n   - fast\n4. Close\n\n````\nif (a < b)\n  run("```")\n````');
+});
+
+test('table rows keep their column names, across spans', async () => {
+  const html = `<table><tr><th rowspan=2>Plan<th colspan=2>Price<tr><th>Month<th>Year
+    <tr><td rowspan=2>Team<td>10<td>100<tr><td><td>90</table>`;
+  expect(await textOf(html)).toBe('Plan: Team; Price Month: 10; Price Year: 100\n\nPlan: Team; Price Year: 90');
+});
+
+test('tables of names and values, and tables for layout, get no header', async () => {
+  expect(await textOf('<table><tr><th>Weight<td>2 kg<tr><th>Colour<td>red</table>')).toBe(
+    'Weight: 2 kg\n\nColour: red',
+  );
+  expect(await textOf('<table><tr><td><h1>Top</h1><td>a<tr><td>b<td>c</table>')).toBe('# Top\n\na\n\nb\n\nc');
+});
+
+test('honours a declared legacy encoding', async () => {
+  expect(await textOf(Buffer.from('<meta charset="windows-1251"><p>\xcf\xf0\xe8\xe2\xe5\xf2', 'latin1'))).toBe(
+    'Привет',
+  );
+});
+
+test.each([
+  ['<div id=app></div><script src=app.js></script>', 'scripts'],
+  ['<div>'.repeat(100_000), '--max-nesting'],
+])('names why a page is left out (%#)', async (html, cause) => {
+  expect((await read('page.html', html)).problems).toMatchObject([{ message: expect.stringContaining(cause) }]);
+});
