@@ -41,6 +41,8 @@ function isContent({ name, attributes }: Element, ancestors: readonly Element[])
   if (attributes['aria-hidden'] === 'true' || ('hidden' in attributes && attributes.hidden !== 'until-found')) {
     return false;
   }
+  // The ↑ that leads back from a DOCX footnote.
+  if (name === 'a' && /^#(?:foot|end)note-ref-/.test(attributes.href ?? '')) return false;
   // The ¶ or # that documentation generators put beside each heading.
   if (name === 'a' && /\b(?:headerlink|hash-link|header-anchor)\b/.test(attributes.class ?? '')) return false;
   return (

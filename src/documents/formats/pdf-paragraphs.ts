@@ -11,8 +11,8 @@ export interface TextRun {
 interface Line {
   text: string;
   /** The baseline's height above the foot of the page, in the direction in which the text stands. */
-  readonly level: number;
-  readonly fontSize: number;
+  level: number;
+  fontSize: number;
 }
 
 const BULLET = /^[•◦▪‣●○■\uF0A7\uF0B7]\s*/;
@@ -60,7 +60,10 @@ function linesOf(runs: readonly TextRun[]): Line[] {
       current = { text: '', level, fontSize };
       lines.push(current);
     }
-    if (current) current.text += hasEOL ? `${str} ` : str;
+    if (!current) continue;
+    // A line is measured by its words, not by the small bullet or footnote mark that it may begin with.
+    if (str.trim().length > current.text.length) Object.assign(current, { level, fontSize });
+    current.text += hasEOL ? `${str} ` : str;
   }
   return lines.map((line) => ({ ...line, text: line.text.replace(/\s+/g, ' ').trim().replace(BULLET, '- ') }));
 }

@@ -39,3 +39,11 @@ test('stops when the text passes the limit', async () => {
   const { problems } = await read('a.pdf', await pdf([['12345'], ['12345']]), { limits: { maxUnpackedBytes: 9 } });
   expect(problems).toMatchObject([{ code: 'LIMIT_EXCEEDED' }]);
 });
+
+test('a small bullet does not part an item from its second line', async () => {
+  const document = await PDFDocument.create();
+  const page = document.addPage();
+  page.drawText('•', { x: 50, y: 700, size: 7 });
+  page.drawText('Bring a form\nand a pen.', { x: 62, y: 700, size: 12, lineHeight: 14 });
+  expect((await read('a.pdf', await document.save())).documents).toMatchObject([{ text: '- Bring a form and a pen.' }]);
+});

@@ -93,3 +93,7 @@ test('any other JSON keeps the path to each value', async () => {
 test('a spreadsheet in its own format is named, not skipped', async () => {
   expect((await read('t.xlsx', 'PK')).problems).toMatchObject([{ message: expect.stringContaining('.xlsx') }]);
 });
+
+test('a file of rows that has none is reported', async () => {
+  expect(await read('c.csv', 'id,text\n')).toMatchObject({ documents: [], problems: [{ code: 'EMPTY_SOURCE' }] });
+});

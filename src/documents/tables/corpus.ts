@@ -101,6 +101,8 @@ function tableAsDocument(file: string, rows: Iterable<RawRow>): FileContents {
     landmarks.push({ start: text.length, ...row.location });
     text += row.listName ? `${shortened(row.listName)}: ${sentence}` : sentence;
   }
+  // A failed export leaves an empty file, which must not pass for a corpus whose rows were all deleted.
+  if (!text && problems.length === 0) problems.push({ file, code: 'EMPTY_SOURCE', message: 'there are no rows in it' });
   return { documents: text ? [{ id: file, text, landmarks }] : [], problems };
 }
 
