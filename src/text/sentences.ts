@@ -80,6 +80,8 @@ function endsSentence(text: string, start: number, index: number, end: number): 
     return !startsLower || (end === index + 1 && text[index] !== '…' && word === word.toLowerCase());
   }
 
+  // Tokenized text spaces out a decimal point: "1 . 5".
+  if (/\d $/.test(before) && /^ \d/.test(after)) return false;
   const lower = word.toLowerCase();
   if (/^[\s*]*(?:\d{1,3}|[a-z])$/.test(before) && index - start < 24) return false;
   // After a number, "ms" and "ft" are units.

@@ -1,0 +1,9 @@
+import type { Document, Location } from '../core/document.ts';
+
+/** Where a person finds the text at `offset`. */
+export function locate(document: Pick<Document, 'text' | 'landmarks'>, offset: number): Location {
+  const landmark = document.landmarks?.findLast(({ start }) => start <= offset);
+  if (!landmark) return { line: document.text.slice(0, offset).split('\n').length };
+  const { start: _, ...location } = landmark;
+  return location;
+}

@@ -1,0 +1,21 @@
+import { wordsOf } from './words.ts';
+
+const ENGLISH = new Set(
+  'the of and to is are was for that with it this you be on at by from have has not what how'.split(' '),
+);
+/** Frequent words of other languages in Latin script that English lacks. */
+const OTHER = new Set(
+  `der das und ist nicht ein eine von mit fur auf wird sind den dem im um zu wie le les des est et une pour dans du au que qui
+  el los las es una por para con se il di che della sono nao uma em os het een zijn niet och ar att og ikke nie jest sie na
+  ve bir yang dan`.split(/\s+/),
+);
+
+/** True when a text is plainly in a language other than English. Short or doubtful text counts as English. */
+export function isForeign(text: string): boolean {
+  const sample = text.slice(0, 5000);
+  const letters = sample.match(/\p{L}/gu)?.length ?? 0;
+  if ((sample.match(/\p{sc=Latin}/gu)?.length ?? 0) < 0.6 * letters) return true;
+  const forms = wordsOf(sample).map((word) => word.form);
+  const other = forms.filter((form) => OTHER.has(form)).length;
+  return other >= Math.max(2, forms.length / 20) && other > 2 * forms.filter((form) => ENGLISH.has(form)).length;
+}

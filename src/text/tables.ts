@@ -1,0 +1,26 @@
+import type { Span } from '../core/document.ts';
+import { trimSpan } from './sentences.ts';
+
+export interface Cell extends Span {
+  readonly text: string;
+}
+
+/** The cells of one line of a table, with their offsets in it. A delimiter inside quotes doesn't count. */
+export function cellsOf(line: string, delimiter: string): Cell[] {
+  const cells: Cell[] = [];
+  let quoted = false;
+  for (let start = 0, index = 0; index <= line.length; index++) {
+    if (line[index] === '"' && delimiter !== '|') quoted = !quoted;
+    if (index < line.length && (quoted || line[index] !== delimiter || line[index - 1] === '\\')) continue;
+    const span = trimSpan(line, start, index);
+    cells.push({ ...span, text: line.slice(span.start, span.end).replace(/^"(.*)"$/, '$1') });
+    start = index + 1;
+  }
+  if (delimiter !== '|') return cells;
+  return cells.slice(Number(line.startsWith('|')), line.endsWith('|') ? -1 : undefined);
+}
+
+/** The line of dashes under a Markdown table's header. */
+export function isRule(line: string): boolean {
+  return /^[\s|:-]+$/.test(line) && line.includes('-');
+}

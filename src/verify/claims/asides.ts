@@ -1,0 +1,121 @@
+// What an answer says besides its claims: courtesies, refusals, and talk about its own sources. English only.
+
+const SOURCES = String.raw`(?:(?:the|these|those|this|your|my|all|any of the|all three) )?(?:(?:given|provided|above|available|retrieved|supplied|structured) ){0,2}(?:passages?|documents?|documentation|context|sources?|texts?|articles?|information|data|excerpts?)\b(?: \d\b(?:(?:,| and|, and| &) \d\b){0,4})?(?: (?:provided|given|above|available|you provided|i have))?`;
+const I_AM = "(?:i am|i'm|we are|we're)";
+const CANNOT =
+  "(?:cannot|can't|can not|could not|couldn't|do not|don't|did not|didn't|(?:am|was|are) (?:unable|not able) to)";
+
+const any = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
+
+const INTERJECTION = any(
+  '(?:hi|hello|hey)(?: there)?|good (?:morning|afternoon|evening)|sure(?: thing)?|certainly|of course|ok(?:ay)?|alright|well|oh|ah|wow|hm+|ha(?:ha)*|lol',
+  `(?:${I_AM} )?(?:so |very |really )?(?:sorry|afraid)|(?:i|we) apologi[sz]e|(?:my )?apologies|unfortunately|thanks|thank you|no problem|you're welcome`,
+  "(?:(?:that's|that is|what) )?(?:an? )?(?:great|good|excellent|interesting|cool|nice)(?: question)?",
+);
+const CONNECTIVE =
+  'however|additionally|in addition|furthermore|moreover|overall|therefore|thus|finally|lastly|also|so|in (?:summary|short|conclusion|other words)|to (?:summari[sz]e|answer your question)';
+export const YES_OR_NO = /^(?:(yes|yeah|yep|yup|correct|true|absolutely|definitely)|no|nope|false|incorrect)\b/i;
+
+const OPENING = new RegExp(
+  `^${any(
+    `(?:${INTERJECTION}|${CONNECTIVE}|yes|yeah|yep|no|nope|absolutely) ?[,!:—–]+`,
+    '(?:but|and) ',
+    `(?:based (?:solely |only )?on|according to|as (?:stated|mentioned|described|noted) in|as per) ${SOURCES}(?: ?[,:]| (?=the |it |there |i ))`,
+    `(?:from|in) ${SOURCES} ?[,:]`,
+    `${SOURCES} (?:also )?(?:state|say|mention|suggest|indicate|note|explain|report|highlight|add|show)s? that `,
+    `${SOURCES} ?:|(?:it can be|we can) (?:concluded?|infer(?:red)?) that `,
+    '(?:i|we) (?:do |just |also )?(?:think|believe|know|guess|heard|read|have heard|can tell you)(?: that)? (?!of |about |so\\b)|did you know(?: that)? ',
+    "(?:please )?note that |(?:it is|it's) (?:important|worth) (?:to note|noting) that |(?:answer|a|summary|note|step \\d+) ?:",
+  )}\\s*`,
+  'i',
+);
+
+const CITATION = new RegExp(
+  any(
+    String.raw`\( ?(?:\[[^[\]]{1,200}\]\([^()\s]{1,500}\)[,; ]{0,2}){1,8}\)`,
+    String.raw`\[\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,20}\](?:\([^()\s]{1,500}\))?|\[\^[\w-]{1,30}\]|【[^【】]{1,60}】`,
+    String.raw`[[(] ?(?:see |from )?(?:passages?|sources?|doc(?:ument)?s?|refs?|context|cite)(?::[^()[\]]{1,80}|[ _#]?\d[^()[\]]{0,40})[\])]`,
+    String.raw`[[(][\w/-]{1,80}\.(?:mdx?|pdf|txt|html|docx)(?:[:#,][\w .-]{1,20})?[\])]|\(\p{L}{2,30} et al\.?,? \d{4}\)`,
+    String.raw`,? (?:as (?:stated|mentioned|described|noted) in|according to) ${SOURCES}(?=[.,]|$)`,
+  ),
+  'giu',
+);
+
+const COURTESY = new RegExp(
+  `^${any(
+    `(?:${INTERJECTION}|goodbye|bye|enjoy|cheers|good luck|best regards|kind regards)\\W*$`,
+    '(?:hi|hello|dear) \\w+\\W*$|thank(?:s| you)(?: (?:so|very) much)?(?: for\\b|\\W*$)|have an? (?:great|good|nice|lovely)\\b',
+    "(?:i |we )?hope (?:this|that|it|you)\\b|(?:please |just )?(?:let (?:me|us) know|feel free|don't hesitate|do not hesitate)\\b",
+    'if you (?:have|need|want|would like) (?:any |some )?(?:more|further|other|additional|questions|help|anything)\\b.{0,60}(?:let (?:me|us) know|ask|feel free|hesitate|reach out)',
+    `(?:${I_AM} |i'd be |i would be |i'll be )?(?:happy|glad|here) to (?:help|assist)\\b|i can (?:\\w+ly )?(?:help|answer)\\b`,
+    `this (?:information|answer) (?:can be found in|is (?:based on|from|found in|provided in)) ${SOURCES}\\W*$`,
+    `(?:sorry|apologies|(?:i|we) apologi[sz]e|${I_AM} sorry) (?:for|about|to hear)\\b|\\(?word count\\b|(?:sources?|references?) ?:`,
+  )}`,
+  'i',
+);
+
+const REFUSAL = new RegExp(
+  `^${any(
+    `(?:i|we) (?:really |honestly )?${CANNOT} (?:really )?(?:know|tell|say|find|answer|see|determine|confirm|help|provide|locate|verify|give|have (?:any |enough |that |the |this |sufficient )?(?:access|information|details|data|answer|context|idea))\\b`,
+    `(?:${I_AM} )?(?:not (?:\\w+ )?(?:sure|certain)|unsure|(?:unable|not able) to (?:answer|find|tell|say|determine|provide|confirm|help))\\b`,
+    "(?:i have |i've )?no (?:idea|clue)\\b|(?:don't|do not) know\\b|(?:unknown|n/a|not found|no answer)\\W*$|i (?:have|found) no (?:information|answer|details|comment)\\b",
+    "(?:no )?i (?:haven't|have not|don't|do not|didn't|did not)(?=[,.]|$)",
+    `(?:none of )?${SOURCES} (?:(?:do not|don't|does not|doesn't|did not) (?:\\w+ly )?(?:say|state|mention|specify|provide|contain|include|cover|give|address|answer|offer|discuss|indicate)|(?:says?|contains?|provides?|has|have) no(?:thing)?)\\b`,
+    "(?:there is|there's|there are) (?:no|not enough|insufficient) (?:\\w+ )?(?:information|mention|details)\\b|(?:no|not enough|insufficient) (?:\\w+ )?information\\b",
+    `.{0,80}(?:is|are|was)(?: not|n't) (?:\\w+ly )?(?:mentioned|specified|stated|provided|covered|given|found|available) in ${SOURCES}`,
+    "it(?: is|'s) (?:not possible|impossible) to (?:say|tell|answer|determine)\\b",
+  )}`,
+  'i',
+);
+
+/** Where an assertion may be attached to a courtesy or a refusal. */
+const JOINT =
+  /,? (?:but|although|though|however,?|yet) |[;:] | [—–-] |—|, (?:and |as |so |since |because )?(?=(?:the|these|it|its|they|there|our|your|we) )| (?:because|since) /i;
+
+const PREAMBLE =
+  /^(?:here|below)(?:'s| is| are)\b|\b(?:as follows|(?:these|following|the) (?:\w+ )?(?:steps|instructions|tips)|summary|overview|answer to (?:the|your) question)\b/i;
+
+/** A lead-in that its list completes: "The plan includes:". */
+export const DANGLING =
+  / (?:includes?|including|such as|are|is|be|to|for|by|with|can|should|need|has|have|offers?|contains?)(?: the following)?:$/;
+
+export function withoutCitations(text: string): string {
+  return text.replace(CITATION, '');
+}
+
+/** What a sentence asserts, without its opening words and asides. Empty when it asserts nothing. */
+export function assertionIn(sentence: string): string {
+  let rest = sentence;
+  for (;;) {
+    const opening = OPENING.exec(rest);
+    if (opening) {
+      rest = rest.slice(opening[0].length);
+      if (/^did you know/i.test(opening[0])) rest = rest.replace(/\?$/, '.');
+    } else if (COURTESY.test(rest) || REFUSAL.test(rest) || /[?？؟]\W{0,2}$/.test(rest)) {
+      const tagged = /^(.+), (?:right|ok|isn't it|doesn't it|aren't they)\?$/i.exec(rest);
+      if (tagged) return `${tagged[1]}.`;
+      const joint = JOINT.exec(rest);
+      if (!joint) return '';
+      rest = rest.slice(joint.index + joint[0].length);
+    } else {
+      // An aside may also trail the assertion.
+      const joint = JOINT.exec(rest);
+      const tail = joint ? rest.slice(joint.index + joint[0].length) : '';
+      const trailing = joint && (COURTESY.test(tail) || REFUSAL.test(tail)) && assertionIn(tail) === '';
+      return trailing ? `${rest.slice(0, joint.index)}.` : /[\p{L}\p{N}]/u.test(rest) ? rest : '';
+    }
+  }
+}
+
+/** "Here are the steps:" and the like, which only announce what follows. */
+export function isPreamble(assertion: string): boolean {
+  const hasFigure = /\d/.test(assertion.replace(/\d+[ -](?:words?|steps|sentences)/g, ''));
+  if (!assertion.endsWith(':'))
+    return /^(?:here|below)(?:'s| is| are) (?:an?|the|my|some|how|what)\b[^:,]*$/i.test(assertion) && !hasFigure;
+  return (
+    !hasFigure &&
+    (PREAMBLE.test(assertion) ||
+      (DANGLING.test(assertion) && !/, (?:including|such as):$/.test(assertion)) ||
+      assertion.split(' ').length <= 5)
+  );
+}

@@ -1,0 +1,68 @@
+import type { CallOptions } from '../core/call.ts';
+import { GroundwireError } from '../core/errors.ts';
+import type { Entailer, Entailment } from '../core/models.ts';
+import type { Claim } from './claims/split-claims.ts';
+import { type Selection, windowOf } from './evidence/select.ts';
+import type { Sources } from './evidence/sources.ts';
+
+export interface Inquiry {
+  readonly claim: Claim;
+  readonly sources: Sources;
+  readonly selection: Selection;
+}
+
+/** What the entailer made of a claim, on tight evidence and, where that failed, on wider evidence. */
+export interface Readings {
+  readonly tight: Entailment;
+  readonly wide?: Entailment;
+}
+
+const TIGHT_BYTES = 400;
+const WIDE_BYTES = 900;
+/** A first reading this sure makes the second unnecessary. */
+const SETTLED = 0.8;
+
+export async function readClaims(
+  entailer: Entailer,
+  inquiries: readonly Inquiry[],
+  options: CallOptions,
+): Promise<Readings[]> {
+  const tight = await entail(entailer, inquiries, (claim) => claim.statement, TIGHT_BYTES, options);
+  const doubtful = inquiries.filter(({ claim, sources, selection: { ranked } }, index) => {
+    const hasMore =
+      claim.alternative || windowOf(sources, ranked, WIDE_BYTES) !== windowOf(sources, ranked, TIGHT_BYTES);
+    return tight[index]!.entailment < SETTLED && hasMore;
+  });
+  const wide = await entail(entailer, doubtful, (claim) => claim.alternative ?? claim.statement, WIDE_BYTES, options);
+  const second = new Map(doubtful.map((inquiry, index) => [inquiry, wide[index]]));
+  return inquiries.map((inquiry, index) => ({ tight: tight[index]!, wide: second.get(inquiry) }));
+}
+
+async function entail(
+  entailer: Entailer,
+  inquiries: readonly Inquiry[],
+  hypothesisOf: (claim: Claim) => string,
+  bytes: number,
+  options: CallOptions,
+): Promise<Entailment[]> {
+  if (inquiries.length === 0) return [];
+  const pairs = inquiries.map(({ claim, sources, selection }) => ({
+    premise: windowOf(sources, selection.ranked, bytes),
+    hypothesis: hypothesisOf(claim),
+  }));
+  const results = await entailer.entail(pairs, options);
+
+  // A pair that the model had to cut is read again with less evidence, so that no part of the claim goes unread.
+  const cut = inquiries.filter((_, index) => results[index]!.truncated);
+  if (cut.length > 0 && bytes < 100) {
+    const message = `A claim and its evidence don't fit in ${entailer.id}. Split the sentence "${cut[0]!.claim.assertion.slice(0, 40)}…".`;
+    throw new GroundwireError('LIMIT_EXCEEDED', message);
+  }
+  const again = await entail(entailer, cut, hypothesisOf, bytes / 2, options);
+  return results.map((first, index) => {
+    const { entailment, neutral, contradiction } = first.truncated ? again.shift()! : first;
+    return inquiries[index]!.claim.denied
+      ? { entailment: contradiction, neutral, contradiction: entailment }
+      : { entailment, neutral, contradiction };
+  });
+}

@@ -1,0 +1,94 @@
+import type { Span } from '../../core/document.ts';
+import { type Block, cutSpan, piecesOf, shift, splitBlocks } from '../../text/blocks.ts';
+import { keyOf, type Quantity, quantitiesOf } from '../../text/quantities.ts';
+import { type Word, wordsOf } from '../../text/words.ts';
+import { tidy } from '../claims/split-claims.ts';
+import { type Fact, jsonFacts, tableFacts } from './structured.ts';
+
+export interface Analysis {
+  readonly text: string;
+  readonly words: readonly Word[];
+  readonly quantities: readonly Quantity[];
+  /** What it can be looked up by: the stems of its content words, and the values of its quantities. */
+  readonly terms: ReadonlySet<string>;
+}
+
+/** One sentence of the context, or one value of its JSON or tables. */
+export interface Statement extends Analysis, Span {
+  readonly passage: number;
+  readonly bytes: number;
+  readonly structured: boolean;
+}
+
+export interface Sources {
+  readonly passages: readonly string[];
+  readonly statements: readonly Statement[];
+  /** The statements that hold each term. */
+  readonly holders: ReadonlyMap<string, readonly number[]>;
+}
+
+const MAX_STATEMENT_BYTES = 480;
+
+export function analyse(text: string): Analysis {
+  const quantities = quantitiesOf(text);
+  const words = wordsOf(text);
+  const terms = new Set([...words.filter((word) => word.content).map((word) => word.stem), ...quantities.map(keyOf)]);
+  return { text, words, quantities, terms };
+}
+
+/** Reads all of the context into statements, indexed by their terms. */
+export function readSources(passages: readonly string[]): Sources {
+  const statements: Statement[] = [];
+  const holders = new Map<string, number[]>();
+  for (const [passage, text] of passages.entries()) {
+    for (const fact of factsIn(text)) {
+      const analysis = analyse(tidy(fact.text));
+      if (analysis.words.length === 0) continue;
+      for (const term of analysis.terms) {
+        if (!holders.has(term)) holders.set(term, []);
+        holders.get(term)!.push(statements.length);
+      }
+      statements.push({ ...fact, ...analysis, passage, bytes: Buffer.byteLength(analysis.text) });
+    }
+  }
+  return { passages, statements, holders };
+}
+
+function factsIn(text: string): (Fact & { structured: boolean })[] {
+  const whole = jsonFacts(text)?.flatMap(fitted);
+  if (whole) return whole.map((fact) => ({ ...fact, structured: true }));
+  return splitBlocks(text, { frontMatter: false }).flatMap((block) => {
+    const facts = structuredFacts(text, block);
+    if (facts) return facts.flatMap(fitted).map((fact) => ({ ...fact, structured: true }));
+    return piecesOf(text, block).flatMap((piece) => {
+      const line = text.slice(piece.start, piece.end);
+      return cutSpan(text, piece, sizeFor(line), 60).map((span) => ({
+        ...span,
+        text: text.slice(span.start, span.end),
+        structured: false,
+      }));
+    });
+  });
+}
+
+function structuredFacts(text: string, block: Block): Fact[] | undefined {
+  // Blanking a fence keeps the offsets.
+  const body = text.slice(block.start, block.end).replace(/^(?:```|~~~).*/gm, (fence) => '\n'.repeat(fence.length));
+  const lines = Array.from(body.matchAll(/[^\n]+/g));
+  const moved = (facts: Fact[] | undefined, by: number): Fact[] | undefined =>
+    facts?.map((fact) => ({ ...fact, ...shift(fact, by) }));
+  const byLine = lines.map(({ 0: line, index }) => moved(jsonFacts(line), index));
+  const facts =
+    jsonFacts(body) ?? (byLine.length > 0 && byLine.every(Boolean) ? (byLine as Fact[][]).flat() : tableFacts(body));
+  return moved(facts, block.start);
+}
+
+function fitted(fact: Fact): Fact[] {
+  const parts = cutSpan(fact.text, { start: 0, end: fact.text.length }, sizeFor(fact.text), 60);
+  return parts.map((part) => ({ ...fact, text: fact.text.slice(part.start, part.end) }));
+}
+
+/** Bytes track tokens across scripts better than characters do. */
+function sizeFor(text: string): number {
+  return Math.floor((MAX_STATEMENT_BYTES * text.length) / Buffer.byteLength(text)) || 1;
+}

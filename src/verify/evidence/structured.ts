@@ -1,0 +1,129 @@
+// Entailers are trained on prose, so JSON and tables are put into sentences, each pointing back at its value.
+import { type Node, type ParseError, parseTree } from 'jsonc-parser';
+import type { Span } from '../../core/document.ts';
+import { shift } from '../../text/blocks.ts';
+import { splitSentences } from '../../text/sentences.ts';
+import { cellsOf, isRule } from '../../text/tables.ts';
+
+export interface Fact extends Span {
+  readonly text: string;
+}
+
+const MAX_DEPTH = 64;
+const NAME_KEY = /^(?:name|title|label|full.?name|\w+[_ ]name|product|plan|item|sku|id)$/i;
+
+/** "OutdoorSeating" and "outdoor_seating" become "outdoor seating". */
+function spaced(key: string): string {
+  return key
+    .replace(/(?<=\p{Ll}{3})(?=\p{Lu})|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll}{2})|_+/gu, ' ')
+    .trim()
+    .toLowerCase();
+}
+
+function sentence(owner: string, property: string, value: string | boolean | null): string {
+  const subject = owner || 'it';
+  if (value === null || value === '') return `There is no information about ${property}${owner && ` for ${owner}`}.`;
+  if (typeof value === 'boolean' || /^(?:yes|no|true|false)$/i.test(value)) {
+    const holds = /^(?:yes|true)$/i.test(String(value));
+    const [, verb = 'has', rest = property] =
+      /^(is|has|can) (.+)/.exec(property) ?? (/^in |(?:ed|able|ive)$/.test(property) ? ['', 'is'] : []);
+    return `${subject} ${verb === 'has' && !holds ? 'does not have' : holds ? verb : `${verb} not`} ${rest}.`;
+  }
+  return property ? `The ${property}${owner && ` of ${owner}`} is ${value}.` : `${value}.`;
+}
+
+/** The facts of a JSON object or array, or undefined when the text is something else. */
+export function jsonFacts(text: string): Fact[] | undefined {
+  if (!/^\s*(?:\{\s*"|\[\s*[{"[])/.test(text) || nestsTooDeep(text)) return undefined;
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  return root && errors.length === 0 ? factsOf(text, root, '', []) : undefined;
+}
+
+function nestsTooDeep(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    depth = Math.max(0, depth + ('[{'.includes(bracket) ? 1 : -1));
+    if (depth > MAX_DEPTH) return true;
+  }
+  return false;
+}
+
+function factsOf(text: string, node: Node, owner: string, path: readonly string[]): Fact[] {
+  const { offset: start } = node.parent?.type === 'property' ? node.parent : node;
+  const span = { start, end: node.offset + node.length };
+  const children = node.children ?? [];
+  // The nearest two keys say what a value is; "attributes" and "data" above them add nothing.
+  const property = path
+    .slice(-2)
+    .filter((key, i, keys) => i === keys.length - 1 || !/^(?:attributes|data|properties|fields|results?)$/.test(key))
+    .join(' ');
+
+  if (node.type === 'object') {
+    const name = children.find(
+      ({ children: [key, value] = [] }) => NAME_KEY.test(key?.value) && value && !value.children && value.length < 80,
+    );
+    const named = name?.children?.[1]?.value;
+    return children.flatMap(({ children: [key, value] = [] }) =>
+      named == null || value === name?.children?.[1]
+        ? factsOf(text, value!, owner, [...path, spaced(key!.value)])
+        : factsOf(text, value!, typeof named === 'number' ? `${property} ${named}`.trim() : String(named), [
+            spaced(key!.value),
+          ]),
+    );
+  }
+  if (node.type === 'array') {
+    if (node.length < 300 && children.every((child) => !child.children)) {
+      return [{ ...span, text: sentence(owner, property, children.map((child) => child.value).join(', ') || 'none') }];
+    }
+    return children.flatMap((child, index) =>
+      child.type === 'object'
+        ? factsOf(text, child, `${path.at(-1) ?? 'item'} ${index + 1}`, [])
+        : factsOf(text, child, owner, path),
+    );
+  }
+  if (node.type === 'string' && node.length > 80 && /[.!?] /.test(node.value)) return proseIn(text, node, property);
+  return [
+    {
+      ...span,
+      text: sentence(owner, property, node.type === 'number' ? text.slice(node.offset, span.end) : node.value),
+    },
+  ];
+}
+
+/** A long string is prose already. Escapes are replaced by text of the same length first, to keep the offsets. */
+function proseIn(text: string, node: Node, property: string): Fact[] {
+  const raw = text.slice(node.offset + 1, node.offset + node.length - 1);
+  const visible = raw.replace(/\\[\\nr]/g, (mark) => (mark === '\\\\' ? mark : ' \n'));
+  return splitSentences(visible).map((span, index) => ({
+    ...shift(span, node.offset + 1),
+    text: (index === 0 && property ? `${property}: ` : '') + JSON.parse(`"${raw.slice(span.start, span.end)}"`),
+  }));
+}
+
+/** The facts of a table whose first line names its columns and whose first column names its rows. */
+export function tableFacts(text: string): Fact[] | undefined {
+  const lines = Array.from(text.matchAll(/[^\r\n]+/g), ({ 0: line, index }) => ({
+    line: line.trimEnd(),
+    index,
+  })).filter(({ line }) => !isRule(line));
+  for (const delimiter of lines.length > 1 ? '|\t,;' : '') {
+    const columns = cellsOf(lines[0]!.line, delimiter);
+    if (columns.length < 2 || columns.some(({ text }) => text.length > 40 || /[.!?]$|: /.test(text))) continue;
+    // Prose has a space after its commas.
+    if (',;'.includes(delimiter) && lines[0]!.line.includes(`${delimiter} `)) continue;
+    const rows = lines.slice(1).map(({ line, index }) => ({ index, cells: cellsOf(line, delimiter) }));
+    if (rows.some(({ cells }) => cells.length !== columns.length)) continue;
+    return rows.flatMap(({ index, cells: [first, ...rest] }) =>
+      rest.map((cell, column) => ({
+        ...shift({ start: first!.start, end: cell.end }, index),
+        text: sentence(
+          `${columns[0]!.text.toLowerCase()} ${first!.text}`.trim(),
+          columns[column + 1]!.text.toLowerCase(),
+          cell.text,
+        ),
+      })),
+    );
+  }
+  return undefined;
+}
