@@ -12,6 +12,7 @@ export interface SourceFile {
   readonly id: string;
   readonly path: string;
   readonly size: number;
+  /** Also moves when a copy keeps the old time of modification. */
   readonly modifiedMs: number;
 }
 
@@ -155,7 +156,7 @@ async function isDocument(path: string): Promise<boolean> {
 }
 
 function sourceFileOf(id: string, path: string, stats: Stats): SourceFile {
-  return { id, path, size: stats.size, modifiedMs: stats.mtimeMs };
+  return { id, path, size: stats.size, modifiedMs: Math.max(stats.mtimeMs, stats.ctimeMs) };
 }
 
 /** By code unit, so that the order is the same in every locale. */

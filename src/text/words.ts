@@ -64,3 +64,18 @@ function stemOf(form: string): string {
   }
   return stem;
 }
+
+/** Error codes, part numbers and the like, in lower case without their hyphens, so that "AB-12" finds "AB12". */
+export function identifiersOf(text: string): string[] {
+  return (text.match(/[A-Za-z\d]+(?:[-_./][A-Za-z\d]+){0,8}/g) ?? [])
+    .filter((token) => /\d/.test(token) || /[A-Z]_[A-Z]/.test(token))
+    .map((token) => token.replace(/[-_./]/g, '').toLowerCase())
+    .filter((token) => token.length >= 4 && token.length <= 64 && !/^\d{1,4}(?:s|st|nd|rd|th|am|pm)?$/.test(token));
+}
+
+/** What the keyword search indexes and looks for. */
+export function searchTerms(text: string): string[] {
+  const keywords = keywordsOf(text).filter((stem) => stem.length <= 64);
+  const known = new Set(keywords);
+  return [...keywords, ...identifiersOf(text).filter((identifier) => !known.has(identifier))];
+}

@@ -36,7 +36,7 @@ const CITATION = new RegExp(
     String.raw`\[\^?\d{1,3}(?:[,;–-] ?\d{1,3}){0,20}\](?:\([^()\s]{1,500}\))?|\[\^[\w-]{1,30}\]|【[^【】]{1,60}】`,
     String.raw`[[(] ?(?:see |from )?(?:passages?|sources?|doc(?:ument)?s?|refs?|context|cite)(?::[^()[\]]{1,80}|[ _#]?\d[^()[\]]{0,40})[\])]`,
     String.raw`[[(][\w/-]{1,80}\.(?:mdx?|pdf|txt|html|docx)(?:[:#,][\w .-]{1,20})?[\])]|\(\p{L}{2,30} et al\.?,? \d{4}\)`,
-    String.raw`,? (?:as (?:stated|mentioned|described|noted) in|according to) ${SOURCES}(?=[.,]|$)`,
+    `,? (?:as (?:stated|mentioned|described|noted) in|according to) ${SOURCES}(?=[.,]|$)`,
   ),
   'giu',
 );

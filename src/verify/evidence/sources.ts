@@ -57,7 +57,7 @@ export function readSources(passages: readonly string[]): Sources {
 function factsIn(text: string): (Fact & { structured: boolean })[] {
   const whole = jsonFacts(text)?.flatMap(fitted);
   if (whole) return whole.map((fact) => ({ ...fact, structured: true }));
-  return splitBlocks(text, { frontMatter: false }).flatMap((block) => {
+  return splitBlocks(text, { frontMatter: false }).flatMap((block): (Fact & { structured: boolean })[] => {
     const facts = structuredFacts(text, block);
     if (facts) return facts.flatMap(fitted).map((fact) => ({ ...fact, structured: true }));
     return piecesOf(text, block).flatMap((piece) => {

@@ -1,0 +1,40 @@
+import { type ErrorCode, GroundwireError } from './errors.ts';
+
+/** Throws unless `holds`, saying what `name` must be and what it was. */
+export function demand(
+  holds: boolean,
+  name: string,
+  requirement: string,
+  value: unknown,
+  code: ErrorCode = 'INVALID_OPTION',
+): void {
+  if (holds) return;
+  const shown = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? String(value));
+  throw new GroundwireError(
+    code,
+    `${name} must be ${requirement}, not ${shown.length > 60 ? `${shown.slice(0, 60)}…` : shown}.`,
+  );
+}
+
+/** Like the checks below, this lets an option be left out. */
+export function demandOneOf(name: string, value: string | undefined, choices: readonly string[]): void {
+  demand(value === undefined || choices.includes(value), name, `one of ${choices.join(', ')}`, value);
+}
+
+export function demandCount(name: string, value: number | undefined, least: number): void {
+  demand(
+    value === undefined || (Number.isInteger(value) && value >= least),
+    name,
+    `a whole number from ${least} up`,
+    value,
+  );
+}
+
+export function demandShare(name: string, value: number | undefined): void {
+  demand(
+    value === undefined || (typeof value === 'number' && value > 0 && value < 1),
+    name,
+    'above 0 and below 1',
+    value,
+  );
+}

@@ -1,0 +1,38 @@
+import { zOfUpperTail } from '../math/normal.ts';
+import { mean } from '../math/statistics.ts';
+
+/** The best scores that off-topic questions reached. */
+export interface NullDistribution {
+  /** Highest first. */
+  readonly scores: readonly number[];
+  /** The fitted tail takes over above the score of this rank. At 1, every p-value within the sample is conformal. */
+  readonly tailRank: number;
+  /** The scale of the exponential tail. */
+  readonly tailScale: number;
+}
+
+export interface Significance {
+  /** The share of off-topic questions expected to score as high. */
+  readonly pValue: number;
+  /** The same in standard deviations of a Gaussian. */
+  readonly zScore: number;
+  /** True when the p-value comes from the fitted tail, not from counting. */
+  readonly extrapolated: boolean;
+}
+
+/** The maximum-likelihood scale of an exponential tail is the mean excess over a high threshold. */
+export function fitNull(bestScores: readonly number[], tailRank: number): NullDistribution {
+  const scores = bestScores.toSorted((a, b) => b - a);
+  const inTail = Math.min(scores.length - 1, Math.max(10, Math.round(scores.length / 25)));
+  const tailScale = mean(scores.slice(0, inTail)) - scores[inTail]!;
+  return { scores, tailRank, tailScale: Math.max(tailScale, 0.05) };
+}
+
+export function significanceOf({ scores, tailRank, tailScale }: NullDistribution, score: number): Significance {
+  const excess = score - scores[tailRank - 1]!;
+  const asHigh = scores.findLastIndex((other) => other >= score) + 1;
+  const counted = (1 + asHigh) / (scores.length + 1);
+  const pValue = excess > 0 ? (tailRank / (scores.length + 1)) * Math.exp(-excess / tailScale) : counted;
+  // A score below every off-topic one has p = 1, which has no finite z.
+  return { pValue, zScore: zOfUpperTail(Math.min(pValue, 1 - 0.5 / (scores.length + 1))), extrapolated: excess > 0 };
+}

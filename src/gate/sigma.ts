@@ -1,0 +1,26 @@
+import { GroundwireError } from '../core/errors.ts';
+import { zOfUpperTail } from '../math/normal.ts';
+
+export const DEFAULT_SIGMA = 2;
+
+/** Two spellings of one setting. */
+export interface Strictness {
+  /** How far above noise evidence must stand. Default 2. */
+  readonly sigma?: number;
+  /** The share of off-topic questions that may pass: 0.0228 is 2σ. */
+  readonly falseAlarmRate?: number;
+}
+
+export function sigmaOf({ sigma, falseAlarmRate }: Strictness): number | undefined {
+  const refuse = (message: string): never => {
+    throw new GroundwireError('INVALID_OPTION', message);
+  };
+  if (falseAlarmRate === undefined) {
+    return sigma === undefined || Number.isFinite(sigma) ? sigma : refuse(`sigma must be a number, not ${sigma}.`);
+  }
+  if (sigma !== undefined) refuse('Give sigma or the false-alarm rate, not both: they are one setting.');
+  if (!(falseAlarmRate > 0 && falseAlarmRate < 1)) {
+    refuse(`The false-alarm rate must be between 0 and 1, such as 0.02, not ${falseAlarmRate}.`);
+  }
+  return zOfUpperTail(falseAlarmRate);
+}

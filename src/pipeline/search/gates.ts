@@ -1,0 +1,181 @@
+import type { CallOptions } from '../../core/call.ts';
+import { judge, rank, USUAL_SCALE } from '../../gate/calibrated.ts';
+import { judgeByNoiseFloor, type NoiseFloor, noiseFloorWarnings } from '../../gate/noise-floor.ts';
+import { upperTail } from '../../math/normal.ts';
+import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
+import { isForeign } from '../../text/language.ts';
+import { type Corpus, recipeOf } from '../corpus.ts';
+import { calibrationOf, noiseFloorOf, readyCalibrationOf } from './calibration.ts';
+import { type GuardOptions, type View, viewOf } from './guard.ts';
+import type { EmbeddedQuestion } from './questions.ts';
+import { type Candidate, GATE_DEPTH, retrieve } from './retrieve.ts';
+
+export const GATES = ['calibrated', 'noise-floor', 'off'] as const;
+
+export interface GateReport {
+  /** The share of off-topic questions (for the noise floor, of random passages) expected to score as high. */
+  readonly pValue: number | null;
+  readonly zScore: number | null;
+  /** True when the p-value comes from a fitted tail, not from counting. */
+  readonly extrapolated: boolean;
+  /** The gate that decided. */
+  readonly method: (typeof GATES)[number];
+  /** The p-value that the calibrated gate demands, or the similarity that the noise floor does. */
+  readonly threshold: number | null;
+  readonly sigma: number | null;
+  /** The sigma asked for, when `minResults` lowered it. */
+  readonly relaxedFrom: number | null;
+  /** What the gate was calibrated on. "provisional" is the whole collection's, until a filter's own is ready. */
+  readonly calibration: 'bank' | 'own' | 'provisional' | null;
+  readonly noiseFloor: NoiseFloor | null;
+  readonly warnings: readonly string[];
+}
+
+export type ScoredCandidate = Candidate & { readonly zScore: number | null; readonly pValue: number | null };
+
+export interface Decision {
+  readonly report: GateReport;
+  readonly passed: readonly ScoredCandidate[];
+  readonly missed: readonly ScoredCandidate[];
+}
+
+interface GateSettings extends CallOptions, GuardOptions {
+  readonly gate: (typeof GATES)[number];
+  readonly sigma: number;
+  readonly maxResults: number;
+  readonly minResults: number;
+}
+
+const UNGATED: GateReport = {
+  pValue: null,
+  zScore: null,
+  extrapolated: false,
+  method: 'off',
+  threshold: null,
+  sigma: null,
+  relaxedFrom: null,
+  calibration: null,
+  noiseFloor: null,
+  warnings: [],
+};
+
+/** Once the gate is open, further passages need stand only this far above noise, or `sigma` if that is less. */
+const SUPPORTING_SIGMA = Number(process.env.X_S ?? 1);
+/** Fetched beyond `maxResults`, to stand in for near-duplicates. */
+const SPARES = 3;
+
+/** Retrieves a question's candidates, and parts those that count as evidence from the rest. */
+export async function decide(
+  corpus: Corpus,
+  view: View,
+  question: EmbeddedQuestion,
+  settings: GateSettings,
+): Promise<Decision> {
+  if (settings.gate === 'noise-floor') return byNoiseFloor(corpus, view, question, settings, []);
+  const warnings = await languageWarnings(corpus, question.text);
+  if (settings.gate === 'off') {
+    const hits = await ranked(corpus, view, question, settings);
+    return {
+      report: { ...UNGATED, warnings },
+      passed: hits.map(({ hit }) => ({ ...hit, zScore: null, pValue: null })),
+      missed: [],
+    };
+  }
+
+  const hasText = question.text !== undefined;
+  const own = view.where ? await readyCalibrationOf(corpus, view, hasText) : undefined;
+  // The best score over all passages is at least the best over some, so the whole collection's null is on the safe side.
+  const calibration =
+    own ??
+    (await calibrationOf(
+      corpus,
+      view.where ? await viewOf(corpus, { ...settings, where: undefined }) : view,
+      hasText,
+      settings,
+    ));
+  if (!calibration) {
+    const why =
+      'Bare vectors have no embedder for off-topic questions, so the noise floor decides. Calibrate on off-topic vectors of your own for a false-alarm rate that holds.';
+    return byNoiseFloor(corpus, view, question, settings, [why]);
+  }
+
+  const { sigma } = settings;
+  const asked = calibration.usesText ? question : { vector: question.vector };
+  const [trial] = await retrieve(corpus, view, [asked], GATE_DEPTH, settings);
+  const reranker = calibration.reranker ? corpus.reranker : undefined;
+  const more = async (): Promise<readonly Candidate[]> =>
+    (await retrieve(corpus, view, [asked], { ...GATE_DEPTH, byVector: settings.maxResults + SPARES }, settings))[0]!
+      .hits;
+  const widen = settings.maxResults + SPARES > GATE_DEPTH.byVector ? more : undefined;
+  const { passed, hits, ...significance } = await judge(calibration, trial!, { ...settings, reranker, widen });
+  const isEvidence = (hit: ScoredCandidate, place: number): boolean =>
+    passed && (place === 0 || hit.zScore! >= Math.min(sigma, SUPPORTING_SIGMA));
+  const source = view.where && !own ? 'provisional' : calibration.source;
+  return {
+    report: {
+      ...UNGATED,
+      ...significance,
+      method: 'calibrated',
+      threshold: upperTail(sigma),
+      sigma,
+      calibration: source,
+      warnings,
+    },
+    passed: hits.filter(isEvidence),
+    missed: hits.filter((hit, place) => !isEvidence(hit, place)),
+  };
+}
+
+async function ranked(
+  corpus: Corpus,
+  view: View,
+  question: EmbeddedQuestion,
+  settings: GateSettings,
+): ReturnType<typeof rank<Candidate>> {
+  const depth = { ...GATE_DEPTH, byVector: Math.max(GATE_DEPTH.byVector, settings.maxResults + SPARES) };
+  const [trial] = await retrieve(corpus, view, [question], depth, settings);
+  const readable = question.text !== undefined && trial!.hits.some(({ text }) => text);
+  return rank(trial!, USUAL_SCALE, readable ? corpus.reranker : undefined, settings);
+}
+
+async function byNoiseFloor(
+  corpus: Corpus,
+  view: View,
+  question: EmbeddedQuestion,
+  settings: GateSettings,
+  warnings: readonly string[],
+): Promise<Decision> {
+  const noiseFloor = await noiseFloorOf(corpus, view, settings);
+  const byVector = Math.max(settings.maxResults, settings.minResults) + SPARES;
+  const [trial] = await retrieve(corpus, view, [question], { byVector, byKeyword: 0 }, settings);
+  const { sigma, threshold, hits } = judgeByNoiseFloor(noiseFloor, trial!.hits, settings);
+  const report: GateReport = {
+    ...UNGATED,
+    pValue: hits[0]?.pValue ?? null,
+    zScore: hits[0]?.zScore ?? null,
+    method: 'noise-floor',
+    threshold,
+    sigma,
+    relaxedFrom: sigma < settings.sigma ? settings.sigma : null,
+    noiseFloor,
+    warnings: [...warnings, ...noiseFloorWarnings(noiseFloor)],
+  };
+  return {
+    report,
+    passed: hits.filter(({ zScore }) => zScore >= sigma),
+    missed: hits.filter(({ zScore }) => zScore < sigma),
+  };
+}
+
+async function languageWarnings(corpus: Corpus, question: string | undefined): Promise<string[]> {
+  if (!question || !isForeign(question)) return [];
+  const english =
+    (await recipeOf(corpus))?.embedder === DEFAULT_MODELS.embedder || corpus.reranker?.id === DEFAULT_MODELS.reranker;
+  const advice =
+    'Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.';
+  return english
+    ? [
+        `The question isn't in English, which is all that the default models know, so the gate's rate doesn't hold. ${advice}`,
+      ]
+    : [];
+}

@@ -1,0 +1,141 @@
+import type { CallOptions } from '../../core/call.ts';
+import type { Location, Metadata, Span } from '../../core/document.ts';
+import { GroundwireError } from '../../core/errors.ts';
+import { demand, demandCount, demandOneOf } from '../../core/validate.ts';
+import { locate } from '../../documents/locate.ts';
+import { DEFAULT_SIGMA, type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
+import type { Where } from '../../store/store.ts';
+import { type Corpus, recipeOf } from '../corpus.ts';
+import { type Decision, decide, GATES, type GateReport, type ScoredCandidate } from './gates.ts';
+import { GUARDS, type GuardOptions, viewOf } from './guard.ts';
+import { embedQuestions, type Question, validateQuestion } from './questions.ts';
+import { findShortAnswer, type ShortAnswer } from './short-answer.ts';
+
+export interface SearchSettings extends Strictness, GuardOptions {
+  /** Default "calibrated". */
+  readonly gate?: (typeof GATES)[number];
+  /** Default 5. */
+  readonly maxResults?: number;
+  /** For the noise-floor gate: lowers sigma until this many passages are significant. */
+  readonly minResults?: number;
+  /** Also asks an extractive reader whether a passage holds the answer. */
+  readonly requireAnswer?: boolean;
+}
+
+export interface SearchOptions extends SearchSettings, CallOptions {
+  readonly where?: Where;
+}
+
+export interface Evidence extends Span, Location {
+  readonly documentId: string;
+  readonly text: string;
+  readonly similarity: number;
+  /** Null with the gate off, like `pValue`. */
+  readonly zScore: number | null;
+  readonly pValue: number | null;
+  readonly title?: string;
+  readonly metadata?: Metadata;
+}
+
+export interface SearchResult extends GateReport {
+  readonly hasEvidence: boolean;
+  /** Best first. Empty when `hasEvidence` is false. */
+  readonly evidence: readonly Evidence[];
+  /** The best passages that fell short. */
+  readonly nearestMisses: readonly Evidence[];
+  /** Why there is no evidence, or null when there is. */
+  readonly refusal: 'noise' | 'no-answer' | 'no-passages' | null;
+  /** Set by `requireAnswer`. */
+  readonly shortAnswer: ShortAnswer | null;
+  /** "repair" only when vectors were in fact repaired. */
+  readonly guard: 'repair' | 'filter' | null;
+}
+
+const MISSES_SHOWN = 3;
+
+export async function search(corpus: Corpus, question: Question, options: SearchOptions): Promise<SearchResult> {
+  validateSettings(options);
+  validateQuestion(corpus, question);
+  if (!(await recipeOf(corpus)))
+    throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents yet. Add some first.');
+  const { gate = 'calibrated', maxResults = 5, minResults = 0 } = options;
+  const sigma = sigmaOf(options) ?? (await corpus.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
+
+  const view = await viewOf(corpus, options);
+  const [embedded] = await embedQuestions(corpus, [question], options);
+  const { report, passed, missed } = await decide(corpus, view, embedded!, {
+    ...options,
+    gate,
+    sigma,
+    maxResults,
+    minResults,
+  });
+  const distinct = (list: Decision['passed']): Decision['passed'] =>
+    options.guard === 'off' || options.guard === 'filter' ? list : withoutNearDuplicates(list);
+  const found = await describe(corpus, distinct(passed).slice(0, maxResults));
+  const misses = await describe(corpus, missed.slice(0, MISSES_SHOWN));
+
+  const shortAnswer = options.requireAnswer
+    ? await findShortAnswer(corpus.reader, embedded!.text, found, options)
+    : null;
+  const unanswered = options.requireAnswer === true && found.length > 0 && !shortAnswer;
+  const hasEvidence = found.length > 0 && !unanswered;
+  return {
+    hasEvidence,
+    ...report,
+    evidence: hasEvidence ? found : [],
+    nearestMisses: unanswered ? found.slice(0, MISSES_SHOWN) : misses,
+    refusal: hasEvidence ? null : unanswered ? 'no-answer' : misses.length > 0 ? 'noise' : 'no-passages',
+    shortAnswer,
+    guard: view.filter ? 'filter' : view.repair ? 'repair' : null,
+  };
+}
+
+export function validateSettings(options: SearchOptions): void {
+  demandOneOf('gate', options.gate, GATES);
+  demandOneOf('guard', options.guard, GUARDS);
+  demandCount('maxResults', options.maxResults, 1);
+  demandCount('minResults', options.minResults, 0);
+  demandCount('leveragePool', options.leveragePool, 1);
+  sigmaOf(options);
+  demand(
+    !options.minResults || options.gate === 'noise-floor',
+    'With minResults, gate',
+    '"noise-floor"',
+    options.gate ?? 'calibrated',
+  );
+  demand(
+    !options.guardSample || (options.guard ?? 'repair') === 'repair',
+    'With a guard sample, guard',
+    '"repair"',
+    options.guard,
+  );
+  // An undefined tenant id must not quietly match everything.
+  const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
+  demand(options.where === undefined || options.where?.constructor === Object, 'where', 'an object', options.where);
+  for (const [key, value] of Object.entries(options.where ?? {})) {
+    demand([value].flat().every(isScalar), `where.${key}`, 'a string, number or boolean, or a list of them', value);
+  }
+}
+
+/** Bare vectors have no text to compare. */
+function withoutNearDuplicates(candidates: readonly ScoredCandidate[]): ScoredCandidate[] {
+  return dropNearDuplicates(candidates, ({ text, passage }) => text || `passage ${passage.id}`);
+}
+
+async function describe(corpus: Corpus, candidates: readonly ScoredCandidate[]): Promise<Evidence[]> {
+  const ids = [...new Set(candidates.map(({ passage }) => passage.documentId))];
+  const documents = new Map((await corpus.store.documents(ids)).map((document) => [document.id, document]));
+  // An update since the search gives its passages new ids, and would make these offsets wrong.
+  const current = new Set(
+    (await corpus.store.passages(candidates.map(({ passage }) => passage.id))).map(({ id }) => id),
+  );
+  return candidates.flatMap(({ passage: { id, documentId, start, end }, similarity, zScore, pValue }) => {
+    const document = documents.get(documentId);
+    if (!document || !current.has(id)) return [];
+    const { text, title, metadata } = document;
+    const described = { ...locate(document, start), ...(title && { title }), ...(metadata && { metadata }) };
+    return { documentId, text: text.slice(start, end), start, end, similarity, zScore, pValue, ...described };
+  });
+}

@@ -1,0 +1,11 @@
+import { openSqliteStore } from './sqlite.ts';
+import type { Store } from './store.ts';
+
+export function isPostgresUrl(location: string): boolean {
+  return /^postgres(?:ql)?:\/\//i.test(location);
+}
+
+/** Opens a collection in an index file, or in memory when there is no location. */
+export async function openStore(location: string | undefined, collection: string): Promise<Store> {
+  return openSqliteStore(location, collection);
+}
