@@ -37,8 +37,8 @@ export interface McdResult {
 }
 
 const EFFORTS = {
-  fast: { randomStarts: 10, splitStarts: 40, splits: 4, semifinalists: 4, finalists: 1 },
-  thorough: { randomStarts: 500, splitStarts: 200, splits: 20, semifinalists: 20, finalists: 10 },
+  fast: { randomStarts: 4, splitStarts: 10, splits: 5, semifinalists: 2, finalists: 1 },
+  thorough: { randomStarts: 500, splitStarts: 100, splits: 10, semifinalists: 20, finalists: 10 },
 } as const;
 
 type Effort = (typeof EFFORTS)[keyof typeof EFFORTS];
@@ -105,11 +105,18 @@ function startingSubsets(problem: Problem, effort: Effort, random: Random): Subs
   const scored = (score: (row: Float64Array) => number): Subset =>
     lowestScoring(problem, Float64Array.from(rows, score));
   const median = transpose(rows).map((column) => quantile(column, 0.5));
-  const splits = findSplits(rows, sample(rows, effort.splitStarts, random), Math.ceil(rows.length / 50));
+  const central = concentrate(problem, nearestTo(problem, fitEllipsoid(rows, floors)), 2);
+  // Among the central rows there are no long tails to lure the search away from a group that hides there.
+  const splits = [rows, central.members.map((row) => rows[row]!)].flatMap((searched) =>
+    findSplits(searched, sample(searched, effort.splitStarts, random), Math.ceil(searched.length / 50)).slice(
+      0,
+      effort.splits,
+    ),
+  );
   return [
-    nearestTo(problem, fitEllipsoid(rows, floors)),
+    central,
     scored((row) => Math.hypot(...difference(row, median))),
-    ...splits.slice(0, effort.splits).map(({ weights }) => scored((row) => dot(weights, row))),
+    ...splits.map(({ weights }) => scored((row) => dot(weights, row))),
     ...Array.from({ length: effort.randomStarts }, () =>
       nearestTo(problem, fitEllipsoid(sample(rows, floors.length + 1, random), floors)),
     ),

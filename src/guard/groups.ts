@@ -43,12 +43,11 @@ export function findGroups(
   // An artifact on few passages is too weak to be a principal axis, but it displaces the mean question.
   const meanQuestion = questions.length > 0 ? [meanVector(questions)] : [];
   const axes = orthonormalise([...principal, ...meanQuestion.map((mean) => difference(mean, meanVector(searched)))]);
-  const starts = [...searched.slice(0, PASSAGE_STARTS), ...meanQuestion, ...questions.slice(0, QUESTION_STARTS)];
+  const starts = [...meanQuestion, ...questions.slice(0, QUESTION_STARTS), ...searched.slice(0, PASSAGE_STARTS)];
   const minimumSize = Math.max(MIN_SIZE, Math.ceil(MIN_SHARE * searched.length));
   const splits = findSplits(coordinates(searched, axes), coordinates(starts, axes), minimumSize)
     .filter(({ separation }) => separation >= MIN_SEPARATION)
     .slice(0, MAX_GROUPS);
-  if (splits.length === 0) return [];
 
   const normals = products(
     splits.map(({ weights }) => weights),

@@ -12,7 +12,7 @@ export interface Space {
 
 /** Each question costs a pass over the corpus, so a large corpus gets fewer. */
 const MAX_QUESTIONS = 1000;
-const MIN_QUESTIONS = 200;
+const MIN_QUESTIONS = 128;
 const MULTIPLICATIONS = 2e9;
 
 export function createSpace(

@@ -1,5 +1,5 @@
 import { coordinates } from '../math/components.ts';
-import { fitEllipsoid, varianceFloors } from '../math/ellipsoid.ts';
+import { centreOf, fitEllipsoid, varianceFloors } from '../math/ellipsoid.ts';
 import { addScaled, difference, products, type Rows, transpose } from '../math/products.ts';
 import { dot } from '../math/vectors.ts';
 
@@ -22,7 +22,10 @@ interface Climber {
   readonly separation: number;
 }
 
+const BINS = 256;
 const LEADING_AXES = 4;
+/** Wide starts cost more and soon meet, so only the first few starts are also tried wide. */
+const WIDE_STARTS = 8;
 const MAX_STEPS = 16;
 const MAX_SHARE = 0.6;
 /** Cuts that share more of their members than this have found the same group. */
@@ -49,7 +52,11 @@ export function findSplits(rows: Rows, starts: Rows, minimumSize: number): Split
   ).flat();
   const climbers = [
     ...directions.map((direction) => ({ direction, size: minimumSize, separation: 0 })),
-    ...[...leadingAxes, ...directions].map((direction) => ({ direction, size: rows.length, separation: 0 })),
+    ...[...leadingAxes, ...directions.slice(0, WIDE_STARTS)].map((direction) => ({
+      direction,
+      size: rows.length,
+      separation: 0,
+    })),
   ];
   const cuts = climb(points, climbers, minimumSize);
 
@@ -101,8 +108,7 @@ function climb(points: Rows, starts: readonly Climber[], minimumSize: number): C
         finished.push(cut);
         return [];
       }
-      const next = new Float64Array(direction.length);
-      for (const row of cut.members) addScaled(next, 1 / cut.members.length, points[row]!);
+      const next = centreOf(cut.members.map((row) => points[row]!));
       return [{ direction: next, size: cut.members.length, separation: cut.separation }];
     });
   }
@@ -111,22 +117,45 @@ function climb(points: Rows, starts: readonly Climber[], minimumSize: number): C
 
 /** Cuts off the top rows where that leaves the least variance within the two sides (Otsu's rule). */
 function bestCut(weights: Float64Array, positions: Float64Array, smallest: number, largest: number): Cut | undefined {
-  const sorted = positions.toSorted().reverse();
-  const count = sorted.length;
-  let best = { size: 0, between: 0 };
+  const count = positions.length;
+  const { high, width, sizes, totals } = histogram(positions);
+  let best = { size: 0, between: 0, firstEdge: 0, lastEdge: 0 };
+  let size = 0;
   let total = 0;
-  for (let size = 1; size <= largest; size++) {
-    total += sorted[size - 1]!;
+  for (let bin = 0; bin < BINS && size + sizes[bin]! <= largest; bin++) {
+    size += sizes[bin]!;
+    total += totals[bin]!;
     // The variance between the sides takes this form because the positions have mean zero.
     const between = (total * total) / (size * (count - size));
-    if (size >= smallest && between > best.between && sorted[size]! < sorted[size - 1]!) best = { size, between };
+    if (size === best.size) best.lastEdge = bin + 1;
+    else if (size >= smallest && between > best.between)
+      best = { size, between, firstEdge: bin + 1, lastEdge: bin + 1 };
   }
   if (best.size === 0) return undefined;
 
   const share = best.size / count;
-  const within = Math.max(dot(sorted, sorted) / count - best.between, 1e-12 * best.between);
-  const threshold = (sorted[best.size - 1]! + sorted[best.size]!) / 2;
+  const within = Math.max(dot(positions, positions) / count - best.between, 1e-12 * best.between);
+  const threshold = high - (width * (best.firstEdge + best.lastEdge)) / 2;
   const members: number[] = [];
   for (let row = 0; row < count; row++) if (positions[row]! > threshold) members.push(row);
   return { weights, threshold, separation: Math.sqrt(best.between / (share * (1 - share)) / within), members };
+}
+
+/** The number and the sum of the positions in each bin, from the highest down. It saves sorting them. */
+function histogram(positions: Float64Array): { high: number; width: number; sizes: Int32Array; totals: Float64Array } {
+  let low = 0;
+  let high = 0;
+  for (let row = 0; row < positions.length; row++) {
+    if (positions[row]! < low) low = positions[row]!;
+    if (positions[row]! > high) high = positions[row]!;
+  }
+  const width = (high - low) / (BINS - 1) || 1;
+  const sizes = new Int32Array(BINS);
+  const totals = new Float64Array(BINS);
+  for (let row = 0; row < positions.length; row++) {
+    const bin = Math.floor((high - positions[row]!) / width);
+    sizes[bin]!++;
+    totals[bin]! += positions[row]!;
+  }
+  return { high, width, sizes, totals };
 }

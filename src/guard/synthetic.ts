@@ -1,6 +1,6 @@
 import { addScaled } from '../math/products.ts';
 import { type Random, randomIndex, randomNormal, sample, seededRandom } from '../math/random.ts';
-import { normalise } from '../math/vectors.ts';
+import { dot, normalise } from '../math/vectors.ts';
 import type { GuardTrial, LabelledVector } from './compare-guards.ts';
 
 export interface SyntheticOptions {
@@ -16,7 +16,7 @@ export interface SyntheticOptions {
 }
 
 /** How far a passage strays from its topic, and a question from its passage, where the starting point has length 1. */
-const PASSAGE_SPREAD = 1.5;
+const PASSAGE_SPREAD = 1.3;
 const QUESTION_SPREAD = 1.5;
 
 export function randomDirection(random: Random, dimensions: number): Float32Array {
@@ -26,7 +26,7 @@ export function randomDirection(random: Random, dimensions: number): Float32Arra
 /** Passages scattered around topics, questions that each paraphrase one, and an artifact in a random direction. */
 export function makeGuardTrial(options: SyntheticOptions = {}): GuardTrial {
   const { seed = 0, passages = 1000, questions = 250, dimensions = 48, topics = 20 } = options;
-  const { markedShare = 0.1, strength = 1.2 } = options;
+  const { markedShare = 0.1, strength = 0.8 } = options;
   const random = seededRandom(seed);
   const artifact = randomDirection(random, dimensions);
   const centres = Array.from({ length: topics }, () => randomDirection(random, dimensions));
@@ -34,6 +34,8 @@ export function makeGuardTrial(options: SyntheticOptions = {}): GuardTrial {
   const near = (origin: ArrayLike<number>, spread: number, label: string, hasArtifact: boolean): LabelledVector => {
     const moved = new Float32Array(origin);
     addScaled(moved, spread, randomDirection(random, dimensions));
+    // Meaning hardly uses the artifact's direction, as in the published example.
+    addScaled(moved, -0.8 * dot(moved, artifact), artifact);
     const clean = normalise(moved);
     if (!hasArtifact) return { label, clean, vector: clean, hasArtifact };
     return { label, clean, vector: clean.map((value, i) => value + strength * artifact[i]!), hasArtifact };

@@ -49,5 +49,5 @@ export function principalAxes(vectors: readonly ArrayLike<number>[], count: numb
     .sort((a, b) => b.variance - a.variance)
     .slice(0, count)
     .map(({ weights }) => weights);
-  return mixtures.length > 0 ? products(mixtures, transpose(basis)) : [];
+  return products(mixtures, transpose(basis));
 }

@@ -58,8 +58,8 @@ export function squaredDistances({ location, whitening }: Ellipsoid, rows: Rows)
   return distances;
 }
 
-/** Summed as offsets from the first row, so that a constant column comes out exact. */
-function centreOf(rows: Rows): Float64Array {
+/** The mean row, summed as offsets from the first row, so that a constant column comes out exact. */
+export function centreOf(rows: Rows): Float64Array {
   const origin = rows[0]!;
   const total = new Float64Array(origin.length);
   for (const row of rows) {

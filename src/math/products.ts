@@ -37,7 +37,7 @@ export function meanVector(vectors: readonly ArrayLike<number>[]): Float64Array 
 export function products(left: readonly ArrayLike<number>[], right: readonly ArrayLike<number>[]): Float64Array[] {
   const rows = left.map((row) => (row instanceof Float64Array ? row : new Float64Array(row)));
   const result = zeros(left.length, right.length);
-  const block = zeros(4, left[0]?.length ?? 0);
+  const block = zeros(4, right[0]?.length ?? 0);
   const sums = new Float64Array(8);
   for (let j = 0; j < right.length; j += 4) {
     const width = Math.min(4, right.length - j);
