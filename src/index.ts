@@ -1,1 +1,27 @@
-export { GroundwireError } from './core/errors.ts';
+export type { CallOptions, Progress } from './core/call.ts';
+export type { Document } from './core/document.ts';
+export { type ErrorCode, GroundwireError } from './core/errors.ts';
+export type { Embedder, Entailer, Generator, Reader, Reranker } from './core/models.ts';
+export type { Retriever, RetrieverHit } from './gate/retriever.ts';
+export { auditVectors, type VectorAudit } from './guard/audit-vectors.ts';
+export { fastMcd } from './guard/fast-mcd.ts';
+export { applyRepair, type Repair } from './guard/repair.ts';
+export { createEmbedder } from './models/embedder.ts';
+export { createEntailer } from './models/entailer.ts';
+export { createHashingEmbedder } from './models/hashing-embedder.ts';
+export { createReranker } from './models/reranker.ts';
+export { type AskResult, type Citation, createPipeline, type Pipeline, type PipelineOptions } from './pipeline/ask.ts';
+export type { Audit } from './pipeline/audit.ts';
+export { type Index, type IndexOptions, openIndex } from './pipeline/open-index.ts';
+export { calibrateGate, type Gate, type GateDecision, type GateOptions, loadGate } from './pipeline/retriever-gate.ts';
+export type { Question } from './pipeline/search/questions.ts';
+export type { Evidence, SearchOptions, SearchResult } from './pipeline/search/search.ts';
+export type { VerifyInput } from './pipeline/verifying/input.ts';
+export {
+  createVerifier,
+  type LabelledAnswer,
+  type Verifier,
+  type VerifierOptions,
+} from './pipeline/verifying/verifier.ts';
+export type { VerifierConfig } from './verify/config.ts';
+export type { ClaimResult, Verification } from './verify/result.ts';

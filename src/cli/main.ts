@@ -1,1 +1,42 @@
-export {};
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { GroundwireError } from '../core/errors.ts';
+import { addQuestionCommands } from './commands/ask.ts';
+import { addAuditCommand } from './commands/audit.ts';
+import { addIndexCommand } from './commands/build-index.ts';
+import { addCalibrateCommand } from './commands/calibrate.ts';
+import { addDemoCommand } from './commands/demo.ts';
+import { addModelsCommand } from './commands/models.ts';
+import { addVerifyCommand } from './commands/verify.ts';
+import { EXIT, printError } from './terminal.ts';
+
+const program = new Command('groundwire')
+  .description('Answers from your documents or refuses, and checks each claim against its sources.')
+  .version(manifest.version)
+  .exitOverride()
+  .configureOutput({ outputError: (message) => printError(message.replace(/^error: /, '')) })
+  .addHelpText('after', '\nExit status: 0 success, 2 error, 3 a question refused or an answer ungrounded.');
+
+addQuestionCommands(program);
+addVerifyCommand(program);
+addIndexCommand(program);
+addAuditCommand(program);
+addCalibrateCommand(program);
+addDemoCommand(program);
+addModelsCommand(program);
+
+// EPIPE only means that a reader such as `head` has seen enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  printError(`Can't write the output: ${error.message}`);
+  process.exitCode = EXIT.error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof GroundwireError) printError(error.message);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.error;
+}

@@ -4,6 +4,8 @@ import type { Span } from './document.ts';
 export interface EmbedOptions extends CallOptions {
   /** Some models embed questions and passages differently. */
   readonly kind: 'question' | 'passage';
+  /** To be called with the index of each text that was too long to be read whole. */
+  readonly onTruncated?: (index: number) => void;
 }
 
 export interface Embedder {

@@ -52,6 +52,8 @@ const KEYWORD_WEIGHT = Number(process.env.X_K ?? 3);
 const IDENTIFIER_WEIGHT = 3;
 /** In logits, for each spread of cheap score. */
 const CHEAP_WEIGHT = Number(process.env.X_C ?? 1.1);
+/** Once the gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
+const SUPPORTING_SIGMA = Number(process.env.X_S ?? 1);
 /** Added to the score of a hit under the floor, which so ranks below every reranked one. */
 const UNDER_FLOOR = -1000;
 const NO_HIT = 2 * UNDER_FLOOR;
@@ -114,7 +116,7 @@ export async function judge<H extends Hit>(
     /** Fetches more hits to rank, once the question has passed. */
     readonly widen?: () => Promise<readonly H[]>;
   },
-): Promise<Significance & { readonly passed: boolean; readonly hits: Judged<H>[] }> {
+): Promise<Significance & { readonly evidence: Judged<H>[]; readonly misses: Judged<H>[] }> {
   const reranker = options.reranker && remembering(options.reranker);
   const [score = NO_HIT] = await scoreTrials(calibration, [trial], reranker, options);
   const significance = significanceOf(calibration, score);
@@ -129,7 +131,10 @@ export async function judge<H extends Hit>(
       place === 0 ? score : Math.min(score, passed || !reranker ? own : UNDER_FLOOR + own),
     ),
   }));
-  return { ...significance, passed, hits };
+  const evidence = passed
+    ? hits.filter(({ zScore }, place) => place === 0 || zScore >= Math.min(options.sigma, SUPPORTING_SIGMA))
+    : [];
+  return { ...significance, evidence, misses: hits.filter((hit) => !evidence.includes(hit)) };
 }
 
 /** Orders hits, best first, by reranker and cheap score together. */

@@ -39,9 +39,10 @@ export function createEmbedder(options: EmbedderOptions = {}): Embedder {
       const { encoder, pool } = await load(call);
       const prefix = call.kind === 'question' ? queryPrefix : passagePrefix;
       const inputs = texts.map((text) => [prefix + text.trim()] as const);
-      return encodeAll(encoder, inputs, { ...call, task: `Embedding ${call.kind}s` }, (states) =>
-        normalise(pool(states, encoder.files.architecture.width)),
-      );
+      return encodeAll(encoder, inputs, { ...call, task: `Embedding ${call.kind}s` }, (states, encoding, index) => {
+        if (call.onTruncated && encoding.getOverflowing().length > 0) call.onTruncated(index);
+        return normalise(pool(states, encoder.files.architecture.width));
+      });
     },
   };
 }

@@ -52,6 +52,20 @@ export async function loadEncoder(name: string, head: Head, options: CallOptions
   return { checkpoint, files, tokenize: await loadTokenizer(checkpoint, maxTokens) };
 }
 
+/** Downloads a model and builds the graph for the job that its config names. */
+export async function prefetchModel(name: string, options: CallOptions): Promise<void> {
+  const config = await readCheckpointJson<{ architectures?: string[] }>(
+    await findCheckpoint(name, options),
+    'config.json',
+  );
+  const job = config?.architectures?.[0] ?? '';
+  await loadEncoder(
+    name,
+    job.endsWith('SequenceClassification') ? 'classifier' : job.endsWith('QuestionAnswering') ? 'span' : 'states',
+    options,
+  );
+}
+
 async function compiled(
   checkpoint: Checkpoint,
   architecture: Architecture,

@@ -1,15 +1,19 @@
 import { top } from '../math/top.ts';
 import { dot, type Matrix, rowOf, stack } from '../math/vectors.ts';
-import { inWorker } from '../models/runtime/worker-client.ts';
+import { handToWorker, inWorker } from '../models/runtime/worker-client.ts';
 import type { Neighbour } from './store.ts';
 
 /** Up to this many multiplications, plain JavaScript is done before ONNX Runtime has started. */
 const SMALL_PRODUCT = 8e6;
 const SCORES_AT_ONCE = 2 ** 23;
 
-/** A collection's unit vectors in memory that the inference thread shares. */
-export interface VectorTable extends Matrix {
+/** A collection's unit vectors. A large table lives in the inference thread: ONNX Runtime can't read shared memory. */
+export interface VectorTable {
   readonly ids: Float64Array;
+  readonly vectors: Matrix | number;
+  /** True once the thread that held it has died. */
+  isLost(): boolean;
+  release(): void;
 }
 
 export function loadVectors(
@@ -17,64 +21,55 @@ export function loadVectors(
   count: number,
   without: readonly (readonly number[])[],
 ): VectorTable {
-  let table = {
-    ids: new Float64Array(count),
-    data: new Float32Array(new SharedArrayBuffer(0)),
-    rows: count,
-    columns: 0,
-  };
+  const ids = new Float64Array(count);
+  let matrix: Matrix = stack([]);
   let row = 0;
   for (const [id, bytes] of rows) {
-    if (row === 0)
-      table = {
-        ...table,
-        data: new Float32Array(new SharedArrayBuffer(count * bytes.length)),
-        columns: bytes.length / 4,
-      };
-    table.ids[row] = id;
-    new Uint8Array(table.data.buffer, row * bytes.length).set(bytes);
-    const vector = rowOf(table, row++);
-    for (const direction of without) {
-      const along = dot(direction, vector);
-      for (let i = 0; i < vector.length; i++) vector[i]! -= along * direction[i]!;
-    }
-    let squares = 0;
-    for (let i = 0; i < vector.length; i++) squares += vector[i]! * vector[i]!;
-    const scale = 1 / (Math.sqrt(squares) || 1);
-    if (Math.abs(scale - 1) > 1e-6) for (let i = 0; i < vector.length; i++) vector[i]! *= scale;
+    const columns = bytes.length / 4;
+    if (row === 0) matrix = { data: new Float32Array(count * columns), rows: count, columns };
+    ids[row] = id;
+    new Uint8Array(matrix.data.buffer, row * bytes.length).set(bytes);
+    projectAndNormalise(rowOf(matrix, row++), without);
   }
-  return table;
+  if (matrix.data.length <= SMALL_PRODUCT) return { ids, vectors: matrix, isLost: () => false, release() {} };
+  const { key, ...handle } = handToWorker(matrix);
+  return { ids, vectors: key, ...handle };
+}
+
+function projectAndNormalise(vector: Float32Array, without: readonly (readonly number[])[]): void {
+  for (const direction of without) {
+    const along = dot(direction, vector);
+    for (let i = 0; i < vector.length; i++) vector[i]! -= along * direction[i]!;
+  }
+  let squares = 0;
+  for (let i = 0; i < vector.length; i++) squares += vector[i]! * vector[i]!;
+  const scale = 1 / (Math.sqrt(squares) || 1);
+  if (Math.abs(scale - 1) > 1e-6) for (let i = 0; i < vector.length; i++) vector[i]! *= scale;
 }
 
 export async function exactSearch(
-  table: VectorTable,
+  { ids, vectors: passages }: VectorTable,
   questions: readonly Float32Array[],
   count: number,
   allowed?: Uint8Array,
 ): Promise<Neighbour[][]> {
-  const { ids, ...passages } = table;
-  const best = [];
-  if (questions.length * table.data.length <= SMALL_PRODUCT) {
-    for (const question of questions)
-      best.push(
-        top(
-          ids.map((_, row) => dot(question, rowOf(table, row))),
-          count,
-          allowed,
-        ),
-      );
-  } else {
-    const step = Math.max(16, Math.floor(SCORES_AT_ONCE / table.rows));
-    for (let start = 0; start < questions.length; start += step) {
-      best.push(
-        ...(await inWorker('nearest', {
-          questions: stack(questions.slice(start, start + step)),
-          passages,
-          count,
-          allowed,
-        })),
-      );
-    }
+  const inPlace = typeof passages !== 'number' && questions.length * passages.data.length <= SMALL_PRODUCT;
+  const step = Math.max(16, Math.floor(SCORES_AT_ONCE / ids.length));
+  const parts = [];
+  for (let start = 0; start < questions.length; start += step) {
+    const part = questions.slice(start, start + step);
+    parts.push(
+      inPlace
+        ? part.map((question) =>
+            top(
+              ids.map((_, row) => dot(question, rowOf(passages, row))),
+              count,
+              allowed,
+            ),
+          )
+        : inWorker('nearest', { questions: stack(part), passages, count, allowed }),
+    );
   }
+  const best = (await Promise.all(parts)).flat();
   return best.map((found) => found.map(({ index, score }) => ({ id: ids[index]!, similarity: score })));
 }

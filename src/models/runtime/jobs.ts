@@ -27,6 +27,7 @@ const SESSION_OPTIONS: InferenceSession.SessionOptions = {
 };
 
 const encoders = new Map<string, LoadedEncoder>();
+const matrices = new Map<number, Matrix>();
 let product: InferenceSession | undefined;
 
 /** What the worker can do. Jobs run one at a time. */
@@ -47,13 +48,27 @@ export const jobs = {
     });
   },
 
+  /** Holds a matrix for `nearest` to use by its key, or drops it when none is given. */
+  async keep({ key, matrix }: { key: number; matrix?: Matrix }): Promise<void> {
+    const earlier = matrices.get(key)?.data.buffer as ArrayBuffer | undefined;
+    // This thread allocates too little for a collection to come soon. Detached into a closed port, it is freed now.
+    if (earlier) {
+      const { port1, port2 } = new MessageChannel();
+      port1.postMessage(earlier, [earlier]);
+      port2.close();
+    }
+    if (matrix) matrices.set(key, matrix);
+    else matrices.delete(key);
+  },
+
   async nearest(input: {
     questions: Matrix;
-    passages: Matrix;
+    passages: Matrix | number;
     count: number;
     allowed?: Uint8Array;
   }): Promise<Scored[][]> {
-    const { questions, passages, count, allowed } = input;
+    const { questions, count, allowed } = input;
+    const passages = typeof input.passages === 'number' ? matrices.get(input.passages)! : input.passages;
     product ??= await InferenceSession.create((await import('../graph/compile.ts')).productGraph(), SESSION_OPTIONS);
     const tensor = ({ data, rows, columns }: Matrix): Tensor => new Tensor('float32', data, [rows, columns]);
     const output = await run(product, { questions: tensor(questions), passages: tensor(passages) });

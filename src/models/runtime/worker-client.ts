@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { type ErrorCode, GroundwireError, messageOf } from '../../core/errors.ts';
+import type { Matrix } from '../../math/vectors.ts';
 import type { jobs } from './jobs.ts';
 
 type Jobs = typeof jobs;
@@ -28,15 +29,28 @@ let nextId = 0;
 export async function inWorker<Name extends keyof Jobs>(
   job: Name,
   input: Parameters<Jobs[Name]>[0],
+  transfer: ArrayBuffer[] = [],
 ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
   worker ??= startWorker();
   const id = nextId++;
-  worker.postMessage({ id, job, input } satisfies Request);
+  worker.postMessage({ id, job, input } satisfies Request, transfer);
   worker.ref();
   const { output, error } = await new Promise<Reply>((resolve) => waiting.set(id, resolve));
   if (error?.code) throw new GroundwireError(error.code, error.message);
   if (error) throw new GroundwireError('MODEL_FAILED', `Inference failed: ${error.message}`);
   return output as Awaited<ReturnType<Jobs[Name]>>;
+}
+
+/** Moves a matrix to the inference thread, where later jobs find it by its key. */
+export function handToWorker(matrix: Matrix): { key: number; isLost(): boolean; release(): void } {
+  const key = nextId++;
+  // If the thread fails, the job that needs the matrix reports it.
+  const ignore = (): void => {};
+  inWorker('keep', { key, matrix }, [matrix.data.buffer as ArrayBuffer]).catch(ignore);
+  const holder = worker;
+  const isLost = (): boolean => worker !== holder;
+  // Deferred, so that a search that has just been given the key is queued first.
+  return { key, isLost, release: () => void setImmediate(() => isLost() || inWorker('keep', { key }).catch(ignore)) };
 }
 
 function startWorker(): Worker {

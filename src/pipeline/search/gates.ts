@@ -44,9 +44,10 @@ interface GateSettings extends CallOptions, GuardOptions {
   readonly sigma: number;
   readonly maxResults: number;
   readonly minResults: number;
+  readonly awaitCalibration?: boolean;
 }
 
-const UNGATED: GateReport = {
+export const UNGATED: GateReport = {
   pValue: null,
   zScore: null,
   extrapolated: false,
@@ -59,8 +60,6 @@ const UNGATED: GateReport = {
   warnings: [],
 };
 
-/** Once the gate is open, further passages need stand only this far above noise, or `sigma` if that is less. */
-const SUPPORTING_SIGMA = Number(process.env.X_S ?? 1);
 /** Fetched beyond `maxResults`, to stand in for near-duplicates. */
 const SPARES = 3;
 
@@ -83,16 +82,13 @@ export async function decide(
   }
 
   const hasText = question.text !== undefined;
-  const own = view.where ? await readyCalibrationOf(corpus, view, hasText) : undefined;
+  const mayWait = !view.where || settings.awaitCalibration;
+  const own = await (mayWait
+    ? calibrationOf(corpus, view, hasText, settings)
+    : readyCalibrationOf(corpus, view, hasText));
   // The best score over all passages is at least the best over some, so the whole collection's null is on the safe side.
   const calibration =
-    own ??
-    (await calibrationOf(
-      corpus,
-      view.where ? await viewOf(corpus, { ...settings, where: undefined }) : view,
-      hasText,
-      settings,
-    ));
+    own ?? (await calibrationOf(corpus, await viewOf(corpus, { ...settings, where: undefined }), hasText, settings));
   if (!calibration) {
     const why =
       'Bare vectors have no embedder for off-topic questions, so the noise floor decides. Calibrate on off-topic vectors of your own for a false-alarm rate that holds.';
@@ -107,10 +103,8 @@ export async function decide(
     (await retrieve(corpus, view, [asked], { ...GATE_DEPTH, byVector: settings.maxResults + SPARES }, settings))[0]!
       .hits;
   const widen = settings.maxResults + SPARES > GATE_DEPTH.byVector ? more : undefined;
-  const { passed, hits, ...significance } = await judge(calibration, trial!, { ...settings, reranker, widen });
-  const isEvidence = (hit: ScoredCandidate, place: number): boolean =>
-    passed && (place === 0 || hit.zScore! >= Math.min(sigma, SUPPORTING_SIGMA));
-  const source = view.where && !own ? 'provisional' : calibration.source;
+  const { evidence, misses, ...significance } = await judge(calibration, trial!, { ...settings, reranker, widen });
+  const source = own ? calibration.source : 'provisional';
   return {
     report: {
       ...UNGATED,
@@ -121,8 +115,8 @@ export async function decide(
       calibration: source,
       warnings,
     },
-    passed: hits.filter(isEvidence),
-    missed: hits.filter((hit, place) => !isEvidence(hit, place)),
+    passed: evidence,
+    missed: misses,
   };
 }
 

@@ -1,15 +1,15 @@
 import type { CallOptions } from '../../core/call.ts';
 import type { Location, Metadata, Span } from '../../core/document.ts';
-import { GroundwireError } from '../../core/errors.ts';
 import { demand, demandCount, demandOneOf } from '../../core/validate.ts';
 import { locate } from '../../documents/locate.ts';
 import { DEFAULT_SIGMA, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
 import type { Where } from '../../store/store.ts';
-import { type Corpus, recipeOf } from '../corpus.ts';
-import { type Decision, decide, GATES, type GateReport, type ScoredCandidate } from './gates.ts';
+import { type Corpus, remember } from '../corpus.ts';
+import { type Decision, decide, GATES, type GateReport, type ScoredCandidate, UNGATED } from './gates.ts';
 import { GUARDS, type GuardOptions, viewOf } from './guard.ts';
 import { embedQuestions, type Question, validateQuestion } from './questions.ts';
+import { retrieve } from './retrieve.ts';
 import { findShortAnswer, type ShortAnswer } from './short-answer.ts';
 
 export interface SearchSettings extends Strictness, GuardOptions {
@@ -21,6 +21,8 @@ export interface SearchSettings extends Strictness, GuardOptions {
   readonly minResults?: number;
   /** Also asks an extractive reader whether a passage holds the answer. */
   readonly requireAnswer?: boolean;
+  /** With a new `where`, waits for its own calibration instead of using the whole collection's meanwhile. */
+  readonly awaitCalibration?: boolean;
 }
 
 export interface SearchOptions extends SearchSettings, CallOptions {
@@ -53,14 +55,24 @@ export interface SearchResult extends GateReport {
 }
 
 const MISSES_SHOWN = 3;
+const NOTHING: SearchResult = {
+  hasEvidence: false,
+  ...UNGATED,
+  evidence: [],
+  nearestMisses: [],
+  refusal: 'no-passages',
+  shortAnswer: null,
+  guard: null,
+};
 
 export async function search(corpus: Corpus, question: Question, options: SearchOptions): Promise<SearchResult> {
   validateSettings(options);
   validateQuestion(corpus, question);
-  if (!(await recipeOf(corpus)))
-    throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents yet. Add some first.');
+
   const { gate = 'calibrated', maxResults = 5, minResults = 0 } = options;
   const sigma = sigmaOf(options) ?? (await corpus.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
+
+  if (await isEmpty(corpus, options.where)) return { ...NOTHING, method: gate };
 
   const view = await viewOf(corpus, options);
   const [embedded] = await embedQuestions(corpus, [question], options);
@@ -90,6 +102,34 @@ export async function search(corpus: Corpus, question: Question, options: Search
     shortAnswer,
     guard: view.filter ? 'filter' : view.repair ? 'repair' : null,
   };
+}
+
+/** What a RAG application without groundwire would pass on: the nearest passages, whatever they are. */
+export async function plainTopK(
+  corpus: Corpus,
+  question: Question,
+  k: number,
+  options: SearchOptions,
+): Promise<SearchResult> {
+  if (await isEmpty(corpus, options.where)) return NOTHING;
+  const view = await viewOf(corpus, { where: options.where, guard: 'off' });
+  const [trial] = await retrieve(
+    corpus,
+    view,
+    await embedQuestions(corpus, [question], options),
+    { byVector: k, byKeyword: 0 },
+    options,
+  );
+  const evidence = await describe(
+    corpus,
+    trial!.hits.map((hit) => ({ ...hit, zScore: null, pValue: null })),
+  );
+  return evidence.length > 0 ? { ...NOTHING, hasEvidence: true, evidence, refusal: null } : NOTHING;
+}
+
+async function isEmpty(corpus: Corpus, where: Where | undefined): Promise<boolean> {
+  const key = `empty ${JSON.stringify(where)} ${await corpus.store.revision()}`;
+  return remember(corpus, key, async () => (await corpus.store.census(where)).passages === 0);
 }
 
 export function validateSettings(options: SearchOptions): void {

@@ -25,6 +25,8 @@ export interface Sources {
   readonly statements: readonly Statement[];
   /** The statements that hold each term. */
   readonly holders: ReadonlyMap<string, readonly number[]>;
+  /** The first five letters of its words, which link forms that the stemmer doesn't: "Europe" and "European". */
+  readonly prefixes: ReadonlySet<string>;
 }
 
 const MAX_STATEMENT_BYTES = 480;
@@ -40,6 +42,7 @@ export function analyse(text: string): Analysis {
 export function readSources(passages: readonly string[]): Sources {
   const statements: Statement[] = [];
   const holders = new Map<string, number[]>();
+  const prefixes = new Set<string>();
   for (const [passage, text] of passages.entries()) {
     for (const fact of factsIn(text)) {
       const analysis = analyse(tidy(fact.text));
@@ -48,10 +51,11 @@ export function readSources(passages: readonly string[]): Sources {
         if (!holders.has(term)) holders.set(term, []);
         holders.get(term)!.push(statements.length);
       }
+      for (const { form } of analysis.words) if (form.length >= 5 && !/\d/.test(form)) prefixes.add(form.slice(0, 5));
       statements.push({ ...fact, ...analysis, passage, bytes: Buffer.byteLength(analysis.text) });
     }
   }
-  return { passages, statements, holders };
+  return { passages, statements, holders, prefixes };
 }
 
 function factsIn(text: string): (Fact & { structured: boolean })[] {

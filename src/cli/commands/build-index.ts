@@ -1,0 +1,76 @@
+import { type Command, Option } from 'commander';
+import { demand } from '../../core/validate.ts';
+import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import { recipeOf } from '../../pipeline/corpus.ts';
+import { corpusOf, openIndex } from '../../pipeline/open-index.ts';
+import { isIndex, locateSource } from '../../pipeline/open-source.ts';
+import {
+  addCommonFlags,
+  addSourceFlags,
+  addStrictnessFlags,
+  indexOptionsOf,
+  questionsIn,
+  type SourceFlags,
+} from '../flags.ts';
+import { counted } from '../render/format.ts';
+import { warnOfProblems } from '../source.ts';
+import { EXIT, onProgress, print, printJson } from '../terminal.ts';
+
+interface Flags extends SourceFlags, Strictness {
+  readonly out: string;
+  readonly replace?: boolean;
+  readonly undoRepair?: boolean;
+}
+
+export function addIndexCommand(program: Command): void {
+  const command = program
+    .command('index')
+    .description('build or update a lasting index')
+    .argument('<source>', 'a folder or a file')
+    .requiredOption('--out <target>', 'an index file or a postgres:// URL')
+    .option('--replace', 'let this source take the place of the one that the index was built from')
+    .optionsGroup('Guard:')
+    .addOption(new Option('--guard <guard>', 'off keeps boilerplate in what is searched').choices(['repair', 'off']))
+    .option('--guard-sample <file>', 'real questions; the repair that they call for is stored')
+    .addOption(new Option('--undo-repair', 'forget the stored repair').conflicts('guardSample'));
+  addCommonFlags(addSourceFlags(addStrictnessFlags(command))).action(build);
+}
+
+async function build(source: string, flags: Flags): Promise<void> {
+  const { include, exclude, replace, sigma, falseAlarmRate } = flags;
+  demand(!isIndex(source), 'The source', 'a folder or a file of documents', 'an index');
+  await locateSource(source);
+  const sample = flags.undoRepair ? null : await questionsIn(flags.guardSample, flags);
+  const removeBoilerplate = flags.guard && flags.guard === 'repair';
+  const index = await openIndex({
+    ...indexOptionsOf(flags),
+    path: flags.out,
+    removeBoilerplate,
+    sigma,
+    falseAlarmRate,
+  });
+  try {
+    const { problems, ...changes } = await index.sync(source, { include, exclude, replace, onProgress });
+    warnOfProblems(problems);
+    const repair = sample === undefined ? null : await index.repair(sample, { onProgress });
+    // Calibrating now spares the first question the wait. Bare vectors have nothing to calibrate on, only a sigma to keep.
+    const corpus = corpusOf(index);
+    if ((await recipeOf(corpus))?.embedder) await index.calibrate({ sigma, falseAlarmRate, onProgress });
+    else if (sigmaOf(flags) !== undefined) await corpus.store.settings.set('sigma', sigmaOf(flags));
+
+    const { documents, passages } = await index.count();
+    if (problems.some(({ line }) => line)) process.exitCode = EXIT.error;
+    if (flags.json) return printJson({ documents, passages, ...changes, problems, repair });
+    const leftOut = problems.length > 0 ? `, ${problems.length} left out` : '';
+    print(`The index holds ${counted(documents, 'document')} in ${counted(passages, 'passage')}.`);
+    print(
+      `${changes.added} added, ${changes.updated} updated, ${changes.removed} removed${leftOut}; ${counted(changes.embedded, 'passage')} embedded.`,
+    );
+    if (flags.undoRepair) print('No repair is stored now.');
+    else if (repair?.directions)
+      print(`Stored a repair that removes ${counted(repair.directions, 'direction')}. --undo-repair forgets it.`);
+    else if (repair) print('The sample shows no artifact, so nothing was repaired.');
+  } finally {
+    await index.close();
+  }
+}

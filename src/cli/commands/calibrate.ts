@@ -1,0 +1,119 @@
+import { access, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { GroundwireError, messageOf } from '../../core/errors.ts';
+import { demand } from '../../core/validate.ts';
+import { readAnswers } from '../../documents/rows.ts';
+import type { Strictness } from '../../gate/sigma.ts';
+import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
+import {
+  addCommonFlags,
+  addSourceFlags,
+  addStrictnessFlags,
+  limitsOf,
+  number,
+  questionsIn,
+  type SourceFlags,
+} from '../flags.ts';
+import { percent } from '../render/format.ts';
+import { renderCalibration } from '../render/verification.ts';
+import { withSource } from '../source.ts';
+import { onProgress, print, printJson, safe, warn } from '../terminal.ts';
+import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
+
+interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness {
+  readonly out?: string;
+  readonly offTopic?: string;
+  readonly answerable?: string;
+  readonly maxFalseRefusals?: number;
+  readonly bank?: boolean;
+}
+
+export function addCalibrateCommand(program: Command): void {
+  const command = program
+    .command('calibrate')
+    .description('fit the verifier to labelled answers, or the gate to your own questions')
+    .argument('<file-or-source>', 'for the verifier, answers with a `label`; for the gate, a source');
+  addVerifierFlags(command)
+    .option('--out <file>', 'where to save the settings')
+    .option('--max-miss-rate <share>', 'let at most this share of unsupported answers pass', number)
+    .option('--max-false-flags <share>', 'flag at most this share of supported answers', number);
+  addStrictnessFlags(command)
+    .option('--off-topic <file>', "questions that the source doesn't answer, to bound false alarms")
+    .option('--answerable <file>', 'questions that it does, to bound false refusals')
+    .option('--max-false-refusals <share>', 'set sigma so that at most this share of those is refused', number)
+    .option('--bank', 'go back to the shipped off-topic questions');
+  addCommonFlags(addSourceFlags(command)).action((path: string, flags: Flags) => {
+    const forGate =
+      (flags.offTopic ??
+        flags.answerable ??
+        flags.bank ??
+        flags.sigma ??
+        flags.falseAlarmRate ??
+        flags.maxFalseRefusals) !== undefined;
+    if (forGate === (flags.out !== undefined)) {
+      throw new GroundwireError(
+        'INVALID_OPTION',
+        'Give either --out FILE, to calibrate the verifier, or --off-topic or --answerable, for the gate.',
+      );
+    }
+    return forGate ? calibrateTheGate(path, flags) : calibrateTheVerifier(path, flags.out!, flags);
+  });
+}
+
+async function calibrateTheVerifier(path: string, out: string, flags: Flags): Promise<void> {
+  demand(resolve(out) !== resolve(path), '--out', 'another file than the answers', out);
+  const cannotWrite = (cause: unknown): never => {
+    throw new GroundwireError('WRITE_FAILED', `Can't write ${out}: ${messageOf(cause)}`, { cause });
+  };
+  await access(dirname(out)).catch(cannotWrite);
+  const verifier = await verifierOf(flags);
+  const rows = (await readAnswers(path, { labels: true, limits: limitsOf(flags) })).map((row) => {
+    if ('error' in row) throw new GroundwireError(row.error.code, `${path}: ${row.error.message}`);
+    if (row.value.label === undefined)
+      throw new GroundwireError('INVALID_INPUT', `${path}: line ${row.line}: \`label\` is missing`);
+    return { ...row.value, label: row.value.label };
+  });
+  const calibration = await verifier.calibrate(rows, {
+    maxMissRate: flags.maxMissRate,
+    maxFalseFlags: flags.maxFalseFlags,
+    onProgress,
+  });
+
+  // A config that is in use is replaced whole or not at all.
+  const temporary = `${out}.${process.pid}.tmp`;
+  await writeFile(temporary, `${JSON.stringify(calibration.config, null, 2)}\n`)
+    .then(() => rename(temporary, out))
+    .catch((error: unknown) => rm(temporary, { force: true }).then(() => cannotWrite(error)));
+  warn(calibration.warnings);
+  if (flags.json) printJson(calibration);
+  else print(`${renderCalibration(calibration)}\nSaved. Use it with: groundwire verify --config ${safe(out)}`);
+}
+
+async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
+  const { sigma, falseAlarmRate, maxFalseRefusals } = flags;
+  demand(!flags.bank || !flags.offTopic, 'With --bank, --off-topic', 'left out', flags.offTopic);
+  const offTopic = flags.bank ? null : await questionsIn(flags.offTopic, flags);
+  const answerable = await questionsIn(flags.answerable, flags);
+  await withSource(source, flags, async (index) => {
+    const summary = await index.calibrate({
+      offTopic,
+      answerable,
+      maxFalseRefusals,
+      sigma,
+      falseAlarmRate,
+      onProgress,
+    });
+    if (flags.json) return printJson(summary);
+    print(
+      `Calibrated on ${summary.offTopic} off-topic questions (${summary.calibration === 'own' ? 'your own' : 'the shipped bank'}), and stored with the index.`,
+    );
+    print(
+      `At ${summary.sigma.toFixed(2)}σ, at most ${percent(summary.falseAlarmRate)} of questions like them are expected to pass.`,
+    );
+    if (summary.falseRefusalRate !== null)
+      print(
+        `At most ${percent(summary.falseRefusalRate)} of questions like the answerable ones are expected to be refused.`,
+      );
+  });
+}

@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import type { Strictness } from '../../gate/sigma.ts';
+import { compareGuards } from '../../guard/compare-guards.ts';
+import { makeGuardTrial } from '../../guard/synthetic.ts';
+import { runGateDemo } from '../../pipeline/demo.ts';
+import { addModelFlags, addStrictnessFlags, indexOptionsOf, type SourceFlags } from '../flags.ts';
+import { percent, table } from '../render/format.ts';
+import { excerpt, onProgress, print, printJson } from '../terminal.ts';
+
+interface Flags extends Omit<SourceFlags, 'guard'>, Strictness {
+  readonly guard?: boolean;
+}
+
+export function addDemoCommand(program: Command): void {
+  const command = program
+    .command('demo')
+    .description('see the gate, or the guard, at work on a small corpus')
+    .option('--guard', 'show the guard, on vectors with a planted artifact')
+    .option('--json', 'print one JSON object a line');
+  addModelFlags(addStrictnessFlags(command)).action(({ guard, ...flags }: Flags) =>
+    guard ? showGuard(flags) : showGate(flags),
+  );
+}
+
+async function showGate(flags: Omit<Flags, 'guard'>): Promise<void> {
+  const { sigma, falseAlarmRate } = flags;
+  const { documents, questions, scores } = await runGateDemo(
+    { ...indexOptionsOf(flags), sigma, falseAlarmRate },
+    { onProgress },
+  );
+  if (flags.json) return scores.forEach(printJson);
+  const methods = scores.map(({ method }) => method);
+  print(`${documents} documents on physics and cooking. Passages passed on for each question:\n`);
+  print(
+    table(
+      ['Question', 'Answerable', ...methods],
+      questions.map(({ text, answerable, passages }) => [
+        excerpt(text, 60),
+        answerable ? 'yes' : 'no',
+        ...passages.map(String),
+      ]),
+    ),
+  );
+  print('');
+  print(
+    table(
+      ['Method', 'Precision@3', 'Recall@3', 'Unanswerable given context', 'Passages passed on'],
+      scores.map((row) => [
+        row.method,
+        row.precisionAt3.toFixed(2),
+        row.recallAt3.toFixed(2),
+        percent(row.unanswerableGivenContext),
+        row.passagesPassedOn.toFixed(1),
+      ]),
+    ),
+  );
+}
+
+function showGuard({ json }: Omit<Flags, 'guard'>): void {
+  const trial = makeGuardTrial();
+  const scores = compareGuards(trial);
+  if (json) return scores.forEach(printJson);
+  const marked = trial.passages.filter(({ hasArtifact }) => hasArtifact).length;
+  print(
+    `${trial.passages.length} made-up passages. ${marked} of them, and all ${trial.questions.length} questions, are shifted along one meaningless direction.\n`,
+  );
+  print(
+    table(
+      ['Corpus', 'Top-1', 'Precision@5', 'Shifted passages in the top 10', 'Corpus out of reach'],
+      scores.map((row) => [
+        row.method,
+        row.top1.toFixed(3),
+        row.precisionAt5.toFixed(3),
+        percent(row.artifactsInTop10),
+        percent(row.shareFiltered ?? 0),
+      ]),
+    ),
+  );
+}

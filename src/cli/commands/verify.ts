@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { GroundwireError } from '../../core/errors.ts';
+import { type AnswerRow, type InputRow, readAnswers } from '../../documents/rows.ts';
+import { addCommonFlags, limitsOf, number, repeated } from '../flags.ts';
+import { counted } from '../render/format.ts';
+import { renderVerification } from '../render/verification.ts';
+import { processRows } from '../rows.ts';
+import { excerpt, onProgress, print, styled } from '../terminal.ts';
+import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
+
+interface Flags extends VerifierFlags {
+  readonly question?: string;
+  readonly answer?: string;
+  readonly context?: string[];
+  readonly logprobs?: number[];
+  readonly check?: boolean;
+}
+
+export function addVerifyCommand(program: Command): void {
+  const command = program
+    .command('verify')
+    .description('check each claim of an answer against its context')
+    .argument('[file]', 'answers as JSON Lines or CSV; - reads standard input')
+    .option('--question <text>', 'lets a bare "Paris" or "No" be understood')
+    .option('--answer <text>', 'one answer to check, in place of a file')
+    .option('--context <text>', 'a passage of its context; repeatable', repeated)
+    .option('--logprobs <numbers>', "its tokens' log-probabilities, parted by commas", (text) =>
+      text
+        .replace(/^\[|\]$/g, '')
+        .split(',')
+        .map(number),
+    )
+    .option('--check', 'with a file, exit 3 when any answer is ungrounded');
+  addVerifierFlags(command).option('--embedder <model>', 'for CGS');
+  addCommonFlags(command).action(async (file: string | undefined, flags: Flags) => {
+    const verifier = await verifierOf(flags);
+    const rows = await answersOf(file, flags);
+    const single = file === undefined;
+    const { failed, errors } = await processRows(rows, {
+      ...flags,
+      single,
+      rowsAtOnce: 16,
+      process: (inputs) =>
+        verifier.verifyMany(inputs, { onProgress: (progress) => (single || progress.unit) && onProgress(progress) }),
+      fails: ({ verdict }) => verdict === 'ungrounded',
+      render: (result, row, id) =>
+        (single ? '' : `${styled('bold', excerpt(id))}: `) + renderVerification(result, row, !single),
+    });
+    if (!single && !flags.json) {
+      print(
+        `\n${failed} of ${counted(rows.length - errors, 'answer')} ungrounded${errors > 0 ? `; ${errors} could not be checked` : ''}.`,
+      );
+    }
+  });
+}
+
+async function answersOf(file: string | undefined, flags: Flags): Promise<InputRow<AnswerRow>[]> {
+  const { question = '', answer, context, logprobs } = flags;
+  if (file !== undefined && (flags.question ?? answer ?? context ?? logprobs) === undefined)
+    return readAnswers(file, { limits: limitsOf(flags) });
+  if (file === undefined && answer !== undefined && context)
+    return [{ id: '1', line: 1, value: { question, answer, context, logprobs } }];
+  throw new GroundwireError('INVALID_INPUT', 'Give either a file of answers, or both --answer and --context.');
+}

@@ -1,0 +1,158 @@
+// The flags that several commands share, and the library options that they stand for.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { GroundwireError } from '../core/errors.ts';
+import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
+import { demand } from '../core/validate.ts';
+import { readQuestions } from '../documents/rows.ts';
+import type { Strictness } from '../gate/sigma.ts';
+import { createEmbedder } from '../models/embedder.ts';
+import { hashingDimensionsOf } from '../models/hashing-embedder.ts';
+import type { IndexOptions } from '../pipeline/open-index.ts';
+import { GATES } from '../pipeline/search/gates.ts';
+import { GUARDS } from '../pipeline/search/guard.ts';
+import type { Question } from '../pipeline/search/questions.ts';
+import type { SearchOptions, SearchSettings } from '../pipeline/search/search.ts';
+import { onProgress } from './terminal.ts';
+
+export interface CommonFlags extends Partial<Limits> {
+  readonly json?: boolean;
+}
+
+export interface SourceFlags
+  extends CommonFlags,
+    Pick<IndexOptions, 'collection' | 'passageSize' | 'overlap' | 'guard'> {
+  readonly embedder?: string;
+  readonly queryPrefix?: string;
+  readonly passagePrefix?: string;
+  readonly reranker?: string;
+  readonly reader?: string;
+  readonly include?: string[];
+  readonly exclude?: string[];
+  readonly guardSample?: string;
+}
+
+export interface SearchFlags extends SourceFlags, Strictness, Omit<SearchSettings, 'guardSample'> {
+  readonly where?: string[];
+}
+
+export function number(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function addCommonFlags(command: Command): Command {
+  command.optionsGroup('Output:').option('--json', 'print one JSON object a line').optionsGroup('Limits:');
+  for (const [name, value] of Object.entries(DEFAULT_LIMITS)) {
+    command.option(
+      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} <n>`,
+      `default ${value}`,
+      number,
+    );
+  }
+  return command;
+}
+
+export function addModelFlags(command: Command): Command {
+  return command
+    .optionsGroup('Models, by Hugging Face name or folder:')
+    .option('--embedder <model>', 'or "hashing", which needs no download')
+    .option('--query-prefix <text>', 'put before questions, for embedders such as E5')
+    .option('--passage-prefix <text>', 'put before passages')
+    .option('--reranker <model>', 'or "off"');
+}
+
+export function addSourceFlags(command: Command): Command {
+  return addModelFlags(command)
+    .optionsGroup('Source:')
+    .option('--collection <name>', 'the collection of an index (default "default")')
+    .option('--include <pattern>', 'read only files that match, as in .gitignore; repeatable', repeated)
+    .option('--exclude <pattern>', 'leave out files that match; repeatable', repeated)
+    .option('--passage-size <n>', 'the most characters in a passage (default 512)', number)
+    .option('--overlap <n>', 'the most characters that passages share (default 64)', number);
+}
+
+export function addStrictnessFlags(command: Command): Command {
+  return command
+    .optionsGroup('Gate:')
+    .option('--sigma <n>', 'how far above noise evidence must stand (default 2)', number)
+    .option('--false-alarm-rate <share>', 'the same, as the share of off-topic questions that may pass', number);
+}
+
+export function addSearchFlags(command: Command): Command {
+  addStrictnessFlags(command)
+    .addOption(new Option('--gate <gate>', 'default: calibrated').choices(GATES))
+    .option('--max-results <n>', 'the most passages returned (default 5)', number)
+    .option('--min-results <n>', 'with the noise floor, lower sigma until this many pass', number)
+    .option('--require-answer', 'also ask a reader model whether a passage holds the answer')
+    .option('--where <key=value>', 'search only documents with this metadata; repeatable', repeated)
+    .optionsGroup('Guard:')
+    .addOption(new Option('--guard <guard>', 'default: repair').choices(GUARDS))
+    .option('--guard-sample <file>', 'real questions from which to find a repair, for this run only')
+    .option('--leverage-percentile <n>', 'with the filter, demote passages above it (default 80)', number)
+    .option('--leverage-pool <n>', 'with the filter, how many candidates it reorders (default 150)', number);
+  return addSourceFlags(command)
+    .optionsGroup('Models, by Hugging Face name or folder:')
+    .option('--reader <model>', 'for --require-answer');
+}
+
+export function limitsOf(flags: CommonFlags): Partial<Limits> {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => name in DEFAULT_LIMITS));
+}
+
+export function indexOptionsOf(flags: SourceFlags): IndexOptions {
+  const {
+    embedder: model,
+    queryPrefix,
+    passagePrefix,
+    reranker,
+    reader,
+    collection,
+    passageSize,
+    overlap,
+    guard,
+  } = flags;
+  const prefixed = (queryPrefix ?? passagePrefix) !== undefined && !hashingDimensionsOf(model ?? '');
+  const embedder = prefixed ? createEmbedder({ model, queryPrefix, passagePrefix }) : model;
+  return { embedder, reranker, reader, collection, passageSize, overlap, guard, limits: limitsOf(flags) };
+}
+
+export async function searchOptionsOf(flags: SearchFlags): Promise<SearchOptions> {
+  const {
+    gate,
+    guard,
+    sigma,
+    falseAlarmRate,
+    maxResults,
+    minResults,
+    requireAnswer,
+    leveragePercentile,
+    leveragePool,
+  } = flags;
+  const where = new Map<string, string[]>();
+  for (const condition of flags.where ?? []) {
+    const [key = '', value] = condition.split(/=(.*)/s);
+    demand(key !== '' && value !== undefined, '--where', 'KEY=VALUE', condition);
+    where.set(key, [...(where.get(key) ?? []), value!]);
+  }
+  return {
+    ...{ gate, guard, sigma, falseAlarmRate, maxResults, minResults, requireAnswer, leveragePercentile, leveragePool },
+    where: Object.fromEntries(where),
+    guardSample: await questionsIn(flags.guardSample, flags),
+    // A run's answers must not depend on how far a calibration has got.
+    awaitCalibration: true,
+    onProgress,
+  };
+}
+
+/** A file of questions that is a setting, where one bad row spoils the whole. */
+export async function questionsIn(path: string | undefined, flags: CommonFlags): Promise<Question[] | undefined> {
+  if (path === undefined) return undefined;
+  return (await readQuestions(path, { limits: limitsOf(flags) })).map((row) => {
+    if ('error' in row) throw new GroundwireError(row.error.code, `${path}: ${row.error.message}`);
+    return row.value;
+  });
+}

@@ -1,0 +1,66 @@
+import type { Location } from '../../core/document.ts';
+import type { AskResult } from '../../pipeline/ask.ts';
+import type { Evidence, SearchResult } from '../../pipeline/search/search.ts';
+import { plainText } from '../../text/markup.ts';
+import { excerpt, safe, styled } from '../terminal.ts';
+import { indent, percent } from './format.ts';
+
+export function renderAnswer(result: AskResult): string {
+  if (result.answer === null) return renderRefusal(result);
+  const doubted = result.verification?.claims.filter(({ verdict }) => verdict !== 'supported') ?? [];
+  const firstOfEach = result.citations.filter(
+    ({ documentId }, i, all) => all.findIndex((other) => other.documentId === documentId) === i,
+  );
+  return [
+    result.shortAnswer ? `${styled('bold', excerpt(result.shortAnswer.text, 300))}\n` : [],
+    `${safe(result.answer)}\n`,
+    doubted.map(({ text, reason }) => `${styled('red', 'Not backed:')} "${excerpt(text)}" ${safe(reason)}`),
+    `${styled('dim', 'Source:')} ${(firstOfEach.length > 0 ? firstOfEach : result.evidence.slice(0, 1)).map(placeOf).join(', ')}`,
+    styled('dim', standingOf(result)),
+  ]
+    .flat()
+    .join('\n');
+}
+
+export function renderSearch(result: SearchResult): string {
+  if (!result.hasEvidence) return renderRefusal(result);
+  const passages = result.evidence.map((passage, index) => `${index + 1}. ${renderPassage(passage, 3)}`);
+  const short = result.shortAnswer ? [`Short answer: ${styled('bold', excerpt(result.shortAnswer.text, 300))}`] : [];
+  return [...passages, ...short, styled('dim', standingOf(result))].join('\n\n');
+}
+
+function renderRefusal(result: SearchResult): string {
+  const [miss] = result.nearestMisses;
+  const heading = styled('yellow', result.refusal === 'no-answer' ? 'No answer.' : 'No evidence.');
+  if (!miss) return `${heading} No document matches the filter.`;
+  const noise = result.method === 'calibrated' ? 'off-topic questions score' : 'unrelated passages score';
+  const why =
+    result.refusal === 'no-answer'
+      ? 'The passages are on the subject, but the reader finds no answer in them.'
+      : `The best match stands at ${sigmas(result.zScore!)}, and ${sigmas(result.sigma!)} is needed: ${percent(result.pValue!)} of ${noise} as high here.`;
+  return `${heading} ${why}\n\n${styled('dim', 'Nearest miss:')} ${renderPassage(miss, 2)}`;
+}
+
+function renderPassage(passage: Evidence, spaces: number): string {
+  const scores = [
+    `similarity ${passage.similarity.toFixed(2)}`,
+    ...(passage.zScore === null ? [] : [sigmas(passage.zScore)]),
+  ];
+  const text = excerpt(plainText(passage.text), 220);
+  return `${styled('bold', placeOf(passage))} ${styled('dim', `(${scores.join(', ')})`)}${text && `\n${indent(text, spaces)}`}`;
+}
+
+function standingOf({ zScore, pValue, sigma, extrapolated, relaxedFrom }: SearchResult): string {
+  if (zScore === null || pValue === null) return 'The gate is off: these are the best passages, evidence or not.';
+  const p = pValue < 1e-3 ? pValue.toExponential(0) : pValue.toPrecision(2);
+  const relaxed = relaxedFrom === null ? '' : `, lowered from ${sigmas(relaxedFrom)}`;
+  return `The evidence stands ${sigmas(zScore)} above noise (p = ${p}${extrapolated ? ', extrapolated' : ''}); ${sigmas(sigma!)} is needed${relaxed}.`;
+}
+
+function placeOf({ documentId, line, page, row }: Location & { readonly documentId: string }): string {
+  return excerpt(documentId, 200) + (page ? `, page ${page}` : row ? `, row ${row}` : line ? `:${line}` : '');
+}
+
+function sigmas(z: number): string {
+  return `${Number(z.toFixed(z > 1.9 && z < 2 ? 2 : 1))}σ`;
+}

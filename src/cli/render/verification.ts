@@ -1,0 +1,62 @@
+import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifierCalibration } from '../../pipeline/verifying/verifier.ts';
+import type { ClaimResult, Verification } from '../../verify/result.ts';
+import { excerpt, safe, styled } from '../terminal.ts';
+import { counted, indent, table } from './format.ts';
+
+/** With `brief`, supported claims are left out. */
+export function renderVerification(result: Verification, input: VerifyInput, brief: boolean): string {
+  const { verdict, risk, threshold, method, claims } = result;
+  if (verdict === 'no-claims') return `${styled('bold', 'No claims.')} The answer asserts nothing to check.`;
+  const failed = claims.filter((claim) => claim.verdict !== 'supported');
+  const summary =
+    verdict === 'grounded'
+      ? `${styled('green', 'Grounded.')} ${counted(claims.length, 'claim')} checked`
+      : `${styled('red', 'Ungrounded.')} ${failed.length} of ${counted(claims.length, 'claim')} not backed`;
+  const heading = `${summary} ${styled('dim', `(risk ${risk.toFixed(2)}, threshold ${threshold.toFixed(2)}, method ${method})`)}`;
+  return [
+    heading,
+    ...(brief ? failed : claims).map((claim) => indent(renderClaim(claim, input, method === 'cgs'))),
+  ].join('\n');
+}
+
+function renderClaim(claim: ClaimResult, { context }: VerifyInput, isCgs: boolean): string {
+  const text = excerpt(claim.text, 300);
+  if (claim.verdict === 'supported') return `${styled('green', '✓')} ${text}${isCgs ? `\n  ${claim.reason}` : ''}`;
+  const lines = [`${styled('red', '✗')} ${text}`, `  ${claim.verdict}: ${safe(claim.reason)}`];
+  const [evidence] = claim.evidence;
+  if (evidence && !isCgs) {
+    const passage = [context].flat()[evidence.passage]!;
+    const source = (typeof passage === 'string' ? passage : passage.text).slice(evidence.start, evidence.end);
+    lines.push(styled('dim', `  nearest evidence: ${excerpt(source, 200)}`));
+  }
+  return lines.join('\n');
+}
+
+const METRICS = {
+  auc: 'AUC',
+  balancedAccuracy: 'Balanced accuracy',
+  f1: 'F1',
+  missRate: 'Unsupported answers missed',
+  falseFlagRate: 'Supported answers flagged',
+  calibrationError: 'Calibration error',
+} as const;
+
+export function renderCalibration({ rows, unsupported, before, after, config }: VerifierCalibration): string {
+  const figures = Object.entries(METRICS).map(([key, name]) => [
+    name,
+    ...[before, after].map((metrics) => {
+      const { value, low, high } = metrics[key as keyof typeof METRICS];
+      return `${value.toFixed(2)} (${low.toFixed(2)}–${high.toFixed(2)})`;
+    }),
+  ]);
+  const weights =
+    config.method === 'cgs'
+      ? `, direction ${config.direction}, weights ${Object.values(config.weights).join(', ')}`
+      : '';
+  return [
+    `${counted(rows, 'row')}, ${unsupported} of them read as unsupported (label 1, true or "hallucinated").`,
+    table(['With 95% intervals', 'Before', 'After, cross-validated'], figures),
+    `Method ${config.method}, threshold ${config.threshold.toFixed(3)}${weights}.`,
+  ].join('\n\n');
+}

@@ -1,0 +1,32 @@
+import type { Problem } from '../documents/problems.ts';
+import type { Index } from '../pipeline/open-index.ts';
+import { openSource } from '../pipeline/open-source.ts';
+import { indexOptionsOf, type SourceFlags } from './flags.ts';
+import { onProgress, warn } from './terminal.ts';
+
+const PROBLEMS_SHOWN = 20;
+
+/** Opens a command's SOURCE for as long as `use` takes. */
+export async function withSource(
+  source: string,
+  flags: SourceFlags,
+  use: (index: Index) => Promise<void>,
+): Promise<void> {
+  const { index, problems } = await openSource(source, indexOptionsOf(flags), {
+    include: flags.include,
+    exclude: flags.exclude,
+    onProgress,
+  });
+  try {
+    warnOfProblems(problems.slice(0, PROBLEMS_SHOWN));
+    if (problems.length > PROBLEMS_SHOWN)
+      warn([`${problems.length - PROBLEMS_SHOWN} more were left out; \`groundwire index\` names them all.`]);
+    await use(index);
+  } finally {
+    await index.close();
+  }
+}
+
+export function warnOfProblems(problems: readonly Problem[]): void {
+  warn(problems.map(({ file, message, line }) => `left out ${line ? 'a row of ' : ''}${file}: ${message}`));
+}

@@ -1,0 +1,60 @@
+import { readFile } from 'node:fs/promises';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { decodeText } from '../documents/encoding.ts';
+import { errorAtPath } from '../documents/problems.ts';
+import { createVerifier, METHODS, type Verifier, type VerifierOptions } from '../pipeline/verifying/verifier.ts';
+import type { CgsWeights } from '../verify/result.ts';
+import { type CommonFlags, limitsOf, number } from './flags.ts';
+
+export interface VerifierFlags
+  extends CommonFlags,
+    Pick<VerifierOptions, 'method' | 'threshold' | 'mode' | 'direction' | 'weights'> {
+  readonly config?: string;
+  readonly entailer?: string;
+  readonly embedder?: string;
+}
+
+export function addVerifierFlags(command: Command): Command {
+  return command
+    .optionsGroup('Verifier:')
+    .addOption(new Option('--method <method>', 'default: claims; lexical needs no model').choices(METHODS))
+    .option('--config <file>', 'settings saved by `calibrate`, or by cgs-rag')
+    .option('--threshold <risk>', 'a claim with this risk or more is not supported', number)
+    .option('--entailer <model>', 'a Hugging Face name or a folder')
+    .addOption(new Option('--mode <mode>', 'for CGS; default: auto').choices(['auto', 'lite', 'full']))
+    .addOption(
+      new Option('--direction <direction>', 'for CGS, what a high cosine means').choices(['grounding', 'risk']),
+    )
+    .option('--weights <alpha,beta,gamma>', 'for CGS (default 0,0.15,0.85)', weights);
+}
+
+export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
+  const { method, threshold, mode, direction, weights, entailer, embedder } = flags;
+  const config = flags.config === undefined ? undefined : await readJson(flags.config);
+  return createVerifier({
+    method,
+    threshold,
+    mode,
+    direction,
+    weights,
+    entailer,
+    embedder,
+    config,
+    limits: limitsOf(flags),
+  });
+}
+
+async function readJson(path: string): Promise<object> {
+  try {
+    return JSON.parse(decodeText(await readFile(path)));
+  } catch (error) {
+    throw errorAtPath(path, error);
+  }
+}
+
+function weights(text: string): CgsWeights {
+  const [alpha, beta, gamma, ...rest] = text.split(',').map(number);
+  if (gamma === undefined || rest.length > 0)
+    throw new InvalidArgumentError('It must be three numbers, such as 0,0.15,0.85.');
+  return { alpha: alpha!, beta: beta!, gamma };
+}

@@ -1,0 +1,65 @@
+import type { CallOptions } from '../core/call.ts';
+import { mean } from '../math/statistics.ts';
+import corpus from './demo-corpus.json' with { type: 'json' };
+import { corpusOf, type IndexOptions, openIndex } from './open-index.ts';
+import { plainTopK, type SearchResult } from './search/search.ts';
+
+export interface DemoScores {
+  readonly method: 'top-k' | 'noise-floor' | 'calibrated';
+  /** Of the passages passed on for answerable questions, the share that is relevant. A refusal counts as 0. */
+  readonly precisionAt3: number;
+  readonly recallAt3: number;
+  readonly unanswerableGivenContext: number;
+  /** For each question, on average. */
+  readonly passagesPassedOn: number;
+}
+
+export interface GateDemo {
+  readonly documents: number;
+  readonly questions: readonly {
+    readonly text: string;
+    readonly answerable: boolean;
+    readonly passages: readonly number[];
+  }[];
+  readonly scores: readonly DemoScores[];
+}
+
+const K = 3;
+
+/** Asks a small, model-written corpus on physics and cooking with plain top-k and with each gate. */
+export async function runGateDemo(options: IndexOptions, call: CallOptions): Promise<GateDemo> {
+  const index = await openIndex(options);
+  await index.add(corpus.documents, call);
+  const methods: [DemoScores['method'], (question: string) => Promise<SearchResult>][] = [
+    ['top-k', (question) => plainTopK(corpusOf(index), question, K, call)],
+    ['noise-floor', (question) => index.search(question, { ...call, gate: 'noise-floor', maxResults: K })],
+    ['calibrated', (question) => index.search(question, { ...call, gate: 'calibrated', maxResults: K })],
+  ];
+  const questions = corpus.questions.map(({ text, relevant }) => ({
+    text,
+    answerable: relevant.length > 0,
+    passages: [] as number[],
+  }));
+  const scores: DemoScores[] = [];
+  for (const [method, search] of methods) {
+    const rows = [];
+    for (const [place, { text, relevant }] of corpus.questions.entries()) {
+      const { evidence } = await search(text);
+      questions[place]!.passages.push(evidence.length);
+      const found = evidence.filter(({ documentId }) => (relevant as string[]).includes(documentId)).length;
+      rows.push({ given: evidence.length, found, relevant: relevant.length });
+    }
+    const answerable = rows.filter(({ relevant }) => relevant > 0);
+    scores.push({
+      method,
+      precisionAt3: mean(answerable.map(({ found, given }) => found / (given || 1))),
+      recallAt3: mean(answerable.map(({ found, relevant }) => found / relevant)),
+      unanswerableGivenContext: mean(
+        rows.filter(({ relevant }) => relevant === 0).map(({ given }) => Math.sign(given)),
+      ),
+      passagesPassedOn: mean(rows.map(({ given }) => given)),
+    });
+  }
+  await index.close();
+  return { documents: corpus.documents.length, questions, scores };
+}

@@ -1,0 +1,74 @@
+// Gathers everything that is known about each claim. Weighing it is left to risk.ts, so that weights can be refitted.
+import type { CallOptions } from '../core/call.ts';
+import type { Entailer } from '../core/models.ts';
+import { type Claim, splitClaims } from './claims/split-claims.ts';
+import { type Inquiry, type Readings, readClaims } from './entailment.ts';
+import { type EvidenceSpan, findQuotation } from './evidence/quotation.ts';
+import { selectEvidence } from './evidence/select.ts';
+import { analyse, readSources, type Sources } from './evidence/sources.ts';
+import { type Comparison, compare } from './signals/comparison.ts';
+import { entailerSignals } from './signals/entailer-signals.ts';
+import { wordSignals } from './signals/word-signals.ts';
+
+/** An answer to check, after validation. */
+export interface Case {
+  readonly question: string;
+  readonly answer: string;
+  readonly passages: readonly string[];
+  readonly logprobs?: readonly number[];
+}
+
+export type Signals = Readonly<Record<string, number>>;
+
+export interface Weighable extends Inquiry {
+  readonly kind: 'weighed';
+  readonly comparison: Comparison;
+  readonly signals: Signals;
+  readonly readings?: Readings;
+}
+
+export type Finding =
+  | Weighable
+  | { readonly kind: 'quoted'; readonly claim: Claim; readonly evidence: EvidenceSpan }
+  | { readonly kind: 'no-context'; readonly claim: Claim };
+
+/** The findings on each case's claims. Without an entailer, only the words are compared. */
+export async function examine(
+  cases: readonly Case[],
+  entailer: Entailer | undefined,
+  options: CallOptions,
+): Promise<Finding[][]> {
+  const findings = cases.map(compareWords);
+  const open = findings.flat().filter((finding) => finding.kind === 'weighed');
+  if (!entailer) return findings;
+  const readings = await readClaims(entailer, open, options);
+  const read = new Map(
+    open.map((finding, index) => [
+      finding as Finding,
+      { ...finding, readings: readings[index]!, signals: { ...finding.signals, ...entailerSignals(readings[index]!) } },
+    ]),
+  );
+  return findings.map((claims) => claims.map((finding) => read.get(finding) ?? finding));
+}
+
+function compareWords({ question, answer, passages }: Case): Finding[] {
+  const asked = analyse(question);
+  let sources: Sources | undefined;
+  return splitClaims(answer, question).map((claim) => {
+    const evidence = findQuotation(passages, answer, claim);
+    if (evidence) return { kind: 'quoted', claim, evidence };
+    sources ??= readSources(passages);
+    if (sources.statements.length === 0) return { kind: 'no-context', claim };
+    const stated = analyse(claim.statement);
+    const selection = selectEvidence(sources, stated, asked);
+    const comparison = compare(sources, selection, stated, asked, claim.denied ?? false);
+    return {
+      kind: 'weighed',
+      claim,
+      sources,
+      selection,
+      comparison,
+      signals: wordSignals(stated, comparison, sources),
+    };
+  });
+}

@@ -1,0 +1,28 @@
+import type { Finding, Signals } from './examine.ts';
+import fitted from './weights.json' with { type: 'json' };
+
+/** A logistic model of the chance that a claim is not backed. */
+export interface RiskModel {
+  readonly bias: number;
+  readonly weights: Readonly<Record<string, number>>;
+  readonly threshold: number;
+}
+
+/** Fitted by scripts/fit-verifier.ts. */
+export const SHIPPED: Readonly<Record<'claims' | 'lexical', RiskModel>> = fitted;
+
+export function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signals): number {
+  let logit = bias;
+  for (const name in signals) logit += (weights[name] ?? 0) * signals[name]!;
+  return logit;
+}
+
+export function riskOf(model: Omit<RiskModel, 'threshold'>, finding: Finding): number {
+  if (finding.kind === 'weighed') return 1 / (1 + Math.exp(-logitOf(model, finding.signals)));
+  return finding.kind === 'quoted' ? 0 : 1;
+}
+
+/** The maximum, so that true sentences neither dilute a false one nor add up to a doubt. */
+export function answerRisk(model: Omit<RiskModel, 'threshold'>, findings: readonly Finding[]): number {
+  return findings.reduce((risk, finding) => Math.max(risk, riskOf(model, finding)), 0);
+}

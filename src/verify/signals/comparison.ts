@@ -1,0 +1,134 @@
+// Sets a claim beside the context word by word, to find what the context lacks or says differently.
+import { backs, type Quantity } from '../../text/quantities.ts';
+import type { Word } from '../../text/words.ts';
+import type { Selection } from '../evidence/select.ts';
+import type { Analysis, Sources, Statement } from '../evidence/sources.ts';
+import { oppositesOf } from './opposites.ts';
+import { isNegation, LIGHT } from './vocabulary.ts';
+
+export interface ClaimWord extends Word {
+  /** How much it matters if the context lacks it. */
+  readonly weight: number;
+  readonly isName: boolean;
+  readonly isMissing: boolean;
+}
+
+export interface Comparison {
+  /** The claim's content words, quantities aside. */
+  readonly words: readonly ClaimWord[];
+  /** The statements nearest to the claim, best first. */
+  readonly nearby: readonly Statement[];
+  /** Quantities that the context has nowhere. */
+  readonly missing: readonly Quantity[];
+  /** Quantities that it has, but not in the statements nearest to the claim. */
+  readonly misplaced: readonly Quantity[];
+  /** Missing or misplaced quantities, each with the one that the evidence has in its place. */
+  readonly conflicts: readonly { readonly claimed: Quantity; readonly stated: string }[];
+  /** Words that the claim negates and its evidence doesn't, or the reverse. */
+  readonly flipped: readonly ClaimWord[];
+  /** Words whose opposite the evidence has instead. */
+  readonly opposed: readonly { readonly claimed: Word; readonly stated: string }[];
+}
+
+const NEARBY = 10;
+/** How many content words a "not" reaches. */
+const NEGATION_REACH = 4;
+
+export function compare(
+  sources: Sources,
+  selection: Selection,
+  claim: Analysis,
+  question: Analysis,
+  denied: boolean,
+): Comparison {
+  const nearby = selection.ranked.slice(0, NEARBY).map((index) => sources.statements[index]!);
+  const core = selection.core.map((index) => sources.statements[index]!);
+  const words = claim.words
+    .filter((word) => word.content && !claim.quantities.some(({ start, end }) => word.start < end && word.end > start))
+    .map((word) => {
+      const asked = question.terms.has(word.stem);
+      const isName = /^\p{Lu}/u.test(claim.text[word.start]!) && word.start > 0 && !LIGHT.has(word.stem);
+      const weight = LIGHT.has(word.stem) ? 0.2 : asked ? 0.6 : 1;
+      return {
+        ...word,
+        weight,
+        isName,
+        isMissing: !sources.holders.has(word.stem) && !sources.prefixes.has(word.form.slice(0, 5)),
+      };
+    });
+
+  const backedBy = (statements: readonly Statement[], claimed: Quantity): boolean =>
+    statements.some(({ quantities }) => quantities.some((stated) => backs(stated, claimed)));
+  const missing = claim.quantities.filter((claimed) => !backedBy(sources.statements, claimed));
+  const close = core.slice(0, 2).some(({ structured }) => structured) ? nearby : nearby.slice(0, 2);
+  const misplaced = claim.quantities.filter((claimed) => !missing.includes(claimed) && !backedBy(close, claimed));
+  const conflicts = [...missing, ...misplaced].flatMap((claimed) => rivalOf(claimed, claim, core.slice(0, 2)) ?? []);
+  const flipped = flippedWords(words, claim, core, denied);
+  return { words, nearby, missing, misplaced, conflicts, flipped, opposed: opposedWords(claim, nearby.slice(0, 3)) };
+}
+
+/** A quantity of the same kind that stands beside the same word in the evidence, and that the claim doesn't use. */
+function rivalOf(
+  claimed: Quantity,
+  claim: Analysis,
+  evidence: readonly Statement[],
+): Comparison['conflicts'][number] | undefined {
+  const company = ({ words }: Analysis, { start, end }: Quantity): string[] =>
+    [
+      words.findLast((word) => word.content && word.end <= start),
+      words.find((word) => word.content && word.start >= end),
+    ].flatMap((word) => word?.stem ?? []);
+  const kindOf = (quantity: Quantity): string | undefined =>
+    quantity.kind === 'amount' ? quantity.unit?.dimension : quantity.kind;
+  const own = company(claim, claimed);
+  for (const statement of evidence) {
+    const rival = statement.quantities.find(
+      (stated) =>
+        kindOf(stated) === kindOf(claimed) &&
+        !claim.quantities.some((other) => backs(stated, other)) &&
+        company(statement, stated).some((stem) => own.includes(stem)),
+    );
+    if (rival) return { claimed, stated: statement.text.slice(rival.start, rival.end) };
+  }
+  return undefined;
+}
+
+function opposedWords(claim: Analysis, evidence: readonly Statement[]): Comparison['opposed'] {
+  const stated = new Map(evidence.flatMap(({ words }) => words.map(({ stem, form }) => [stem, form] as const)));
+  return claim.words.flatMap((claimed) => {
+    if (!claimed.content || stated.has(claimed.stem)) return [];
+    const opposite = oppositesOf(claimed.stem).find((stem) => stated.has(stem) && !claim.terms.has(stem));
+    return opposite ? { claimed, stated: stated.get(opposite)! } : [];
+  });
+}
+
+function flippedWords(
+  words: readonly ClaimWord[],
+  claim: Analysis,
+  evidence: readonly Statement[],
+  denied: boolean,
+): ClaimWord[] {
+  const claimNegates = claim.words.some(({ form }) => isNegation(form)) !== denied;
+  const inClaim = negatedIn(claim);
+  const inEvidence = evidence.map(negatedIn);
+  return words.filter((word) => {
+    const holders = evidence.flatMap((statement, index) => (statement.terms.has(word.stem) ? index : []));
+    if (holders.length === 0 || word.weight < 0.5) return false;
+    if (!claimNegates) return holders.every((index) => inEvidence[index]!.has(word.stem));
+    return (
+      (denied || inClaim.has(word.stem)) &&
+      holders.every((index) => !evidence[index]!.words.some(({ form }) => isNegation(form)))
+    );
+  });
+}
+
+function negatedIn({ text, words }: Analysis): Set<string> {
+  const negated = new Set<string>();
+  let reach = 0;
+  for (const [index, word] of words.entries()) {
+    if (/[,;:]/.test(text.slice(words[index - 1]?.end, word.start)) || word.form === 'but') reach = 0;
+    if (isNegation(word.form)) reach = /^(?:only|just)$/.test(words[index + 1]?.form ?? '') ? 0 : NEGATION_REACH;
+    else if (word.content && reach-- > 0) negated.add(word.stem);
+  }
+  return negated;
+}
