@@ -5,7 +5,9 @@ export function isPostgresUrl(location: string): boolean {
   return /^postgres(?:ql)?:\/\//i.test(location);
 }
 
-/** Opens a collection in an index file, or in memory when there is no location. */
+/** Opens a collection in an index file or a PostgreSQL database, or in memory when there is no location. */
 export async function openStore(location: string | undefined, collection: string): Promise<Store> {
-  return openSqliteStore(location, collection);
+  if (location === undefined || !isPostgresUrl(location)) return openSqliteStore(location, collection);
+  const { openPostgresStore } = await import('./postgres.ts');
+  return openPostgresStore(location, collection);
 }

@@ -51,6 +51,10 @@ export interface Query {
   readonly where?: Where;
 }
 
+export interface NearestQuery extends Query {
+  readonly without?: readonly (readonly number[])[];
+}
+
 /** Named JSON values. */
 export interface Settings {
   get<T>(key: string): Promise<T | undefined>;
@@ -90,10 +94,7 @@ export interface Store {
    * For each unit vector, the passages with the highest cosine, best first. With `without`, those orthonormal
    * directions are first projected out of the passages; the caller has done so for the questions.
    */
-  nearest(
-    vectors: readonly Float32Array[],
-    query: Query & { readonly without?: readonly (readonly number[])[] },
-  ): Promise<Neighbour[][]>;
+  nearest(vectors: readonly Float32Array[], query: NearestQuery): Promise<Neighbour[][]>;
   /** For each text, the ids of the passages that best match any of its `searchTerms`, best first. */
   matching(texts: readonly string[], query: Query): Promise<number[][]>;
 

@@ -1,8 +1,9 @@
-import { resolve } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import { listFiles, type Problem, readDocuments, type SourceFile } from '../../documents/source.ts';
+import { isPostgresUrl } from '../../store/open-store.ts';
 import type { Corpus } from '../corpus.ts';
 import type { SourcedDocument } from './prepare.ts';
 import { applyChanges, type Changes, combine, NO_CHANGES } from './write.ts';
@@ -35,7 +36,8 @@ const GROUP_SIZE = 64e6;
 export async function syncSource(corpus: Corpus, path: string, options: SyncOptions): Promise<SyncResult> {
   const { settings } = corpus.store;
   const { limits } = corpus.options;
-  const listing = await listFiles(path, { ...options, limits });
+  const exclude = [...(options.exclude ?? []), ...ownFiles(corpus, path)];
+  const listing = await listFiles(path, { ...options, exclude, limits });
   if (listing.files.length === 0) throw emptySource(path, listing.problems);
   const root = resolve(path);
   const state = await settings.get<SyncState>('sync');
@@ -95,6 +97,13 @@ export async function syncSource(corpus: Corpus, path: string, options: SyncOpti
   await flush(catalog.filter(({ id, origin }) => origin && !owners.has(id) && !isUnread(origin)).map(({ id }) => id));
   await settings.set('sync', { root, files, finished: unread.length === 0 } satisfies SyncState);
   return { ...changes, problems };
+}
+
+/** Patterns for an index that lies in its own source. Even a look inside its files would drop SQLite's locks. */
+function ownFiles({ options }: Corpus, folder: string): string[] {
+  if (!options.path || isPostgresUrl(options.path)) return [];
+  const id = relative(folder, options.path).replaceAll(sep, '/');
+  return ['', '-wal', '-shm'].map((suffix) => `/${id.replace(/[[\]*\\]/g, '\\$&')}${suffix}`);
 }
 
 function duplicate(file: string, id: string, owner: string): Problem {
