@@ -60,16 +60,21 @@ export async function exactSearch(
     const part = questions.slice(start, start + step);
     parts.push(
       inPlace
-        ? part.map((question) =>
-            top(
-              ids.map((_, row) => dot(question, rowOf(passages, row))),
-              count,
-              allowed,
-            ),
-          )
+        ? part.map((question) => top(scoresOf(passages, question), count, allowed))
         : inWorker('nearest', { questions: stack(part), passages, count, allowed }),
     );
   }
   const best = (await Promise.all(parts)).flat();
   return best.map((found) => found.map(({ index, score }) => ({ id: ids[index]!, similarity: score })));
+}
+
+/** Written out because `dot`, which is called with every kind of array, runs several times slower. */
+function scoresOf({ data, rows, columns }: Matrix, question: Float32Array): Float64Array {
+  const scores = new Float64Array(rows);
+  for (let row = 0, at = 0; row < rows; row++) {
+    let total = 0;
+    for (let i = 0; i < columns; i++) total += question[i]! * data[at++]!;
+    scores[row] = total;
+  }
+  return scores;
 }

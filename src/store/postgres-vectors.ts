@@ -1,5 +1,6 @@
 // Nearest passages in PostgreSQL: by a scan where that is quick or necessary, else by an HNSW graph.
 import { GroundwireError } from '../core/errors.ts';
+import { clamp } from '../math/statistics.ts';
 import type { PostgresConnection, Sql } from './postgres-connection.ts';
 import { filterOf } from './postgres-filter.ts';
 import { type Collection, LOCK_SPACE } from './postgres-schema.ts';
@@ -9,8 +10,12 @@ import type { NearestQuery, Neighbour } from './store.ts';
 export const GRAPH_FROM = 5000;
 /** pgvector's limit for a graph of half-precision vectors. */
 const GRAPH_DIMENSIONS = 4000;
-/** How many candidates a search of the graph keeps. pgvector's 40 misses too much; it allows up to 1,000. */
-const BREADTH = 400;
+/**
+ * An off-topic question is far from every passage, and a graph with pgvector's defaults misses many of its nearest.
+ * So this one has more links, and a search keeps more candidates, up to the 1,000 allowed. bench/store.ts checks it.
+ */
+const GRAPH_OPTIONS = 'm = 24, ef_construction = 200';
+const breadthFor = (passages: number): number => clamp(Math.round(passages / 40), 400, 1000);
 /** Fetched beyond the count, since the graph ranks in half precision and may yield passages out of order. */
 const SPARES = 10;
 const MOST_BUILD_MEGABYTES = 2048;
@@ -33,29 +38,31 @@ export async function lacksGraph(sql: Sql, collection: Collection, dimensions: n
 
 /**
  * Building a graph over loaded passages is many times quicker than loading them into one, so it waits for the first
- * search. While another connection builds it, and for a role that may not, searches scan instead.
+ * search. While another connection builds it, searches scan instead. False when the role or the disk doesn't allow it.
  */
 export async function buildGraph(
   connection: PostgresConnection,
   { id, passages }: Collection,
   dimensions: number,
-): Promise<void> {
+): Promise<boolean> {
   // A build slows sharply once the graph outgrows this memory.
-  const megabytes = Math.min(MOST_BUILD_MEGABYTES, 64 + Math.ceil((passages * (2 * dimensions + 1000)) / 2 ** 20));
+  const megabytes = Math.min(MOST_BUILD_MEGABYTES, 64 + Math.ceil((passages * (2 * dimensions + 1500)) / 2 ** 20));
   const build = (settings: string): Promise<void> =>
     connection.write(async (sql) => {
       const [lock] = await sql<{ held: boolean }>('SELECT pg_try_advisory_xact_lock($1, $2) AS held', [LOCK_SPACE, id]);
       if (!lock!.held) return;
       await sql(`SET LOCAL statement_timeout = 0; SET LOCAL maintenance_work_mem = '${megabytes}MB'; ${settings}`);
       await sql(`CREATE INDEX IF NOT EXISTS graph_${id} ON passages_${id}
-        USING hnsw ((${halfUnit('embedding', dimensions)}) halfvec_ip_ops)`);
+        USING hnsw ((${halfUnit('embedding', dimensions)}) halfvec_ip_ops) WITH (${GRAPH_OPTIONS})`);
     });
-  // A parallel build needs that much shared memory, which a container often lacks.
-  await build('')
-    .catch(() => build('SET LOCAL max_parallel_maintenance_workers = 0'))
-    .catch((error: unknown) => {
-      if (!(error instanceof GroundwireError && error.code === 'WRITE_FAILED')) throw error;
-    });
+  try {
+    // A parallel build needs that much shared memory, which a container often lacks.
+    await build('').catch(() => build('SET LOCAL max_parallel_maintenance_workers = 0'));
+    return true;
+  } catch (error) {
+    if (error instanceof GroundwireError && error.code === 'WRITE_FAILED') return false;
+    throw error;
+  }
 }
 
 export async function nearestPassages(
@@ -67,7 +74,7 @@ export async function nearestPassages(
   const found: Neighbour[][] = vectors.map(() => []);
   if (await suitsGraph(sql, collection, query)) {
     // With sorting off, the graph is the planner's only way to order the passages.
-    await sql(`SET LOCAL enable_sort = off; SET LOCAL hnsw.ef_search = ${BREADTH};
+    await sql(`SET LOCAL enable_sort = off; SET LOCAL hnsw.ef_search = ${breadthFor(collection.passages)};
       SET LOCAL hnsw.iterative_scan = relaxed_order`);
     for (const [index, vector] of vectors.entries()) found[index] = await walk(sql, collection, vector, query);
     await sql('SET LOCAL enable_sort = on');

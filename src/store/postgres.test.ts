@@ -1,4 +1,5 @@
 // What only PostgreSQL has: a graph, a server, roles and passwords. store.test.ts has the rest.
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { inspect } from 'node:util';
@@ -44,6 +45,19 @@ describe('without a server', () => {
     'postgres://db.test/docs&password=hunter2',
   ])('%s is refused without being shown', (url) => {
     expect(() => publicUrlOf(url)).toThrow(/^The PostgreSQL URL can't be read(?!.*hunter2)/);
+  });
+
+  test('the driver is loaded by the first URL, and not before', () => {
+    const program = `
+      import { createRequire } from 'node:module';
+      import { openStore } from '${new URL('open-store.ts', import.meta.url)}';
+      const isLoaded = () => Object.keys(createRequire(import.meta.url).cache).some((path) => path.includes('pg-pool'));
+      await openStore(undefined, 'default');
+      const before = isLoaded();
+      await openStore('postgres://unreadable:url', 'default').catch(() => {});
+      console.log(JSON.stringify([before, isLoaded()]));`;
+    const output = execFileSync(process.execPath, ['--import', 'tsx', '--input-type=module', '--eval', program]);
+    expect(JSON.parse(String(output))).toEqual([false, true]);
   });
 
   test('a refused connection names the server', async () => {

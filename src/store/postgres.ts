@@ -46,6 +46,7 @@ class PostgresStore implements Store {
   readonly shared: Settings;
   readonly #connection: PostgresConnection;
   readonly #name: string;
+  #mayBuildGraph = true;
 
   constructor(connection: PostgresConnection, name: string) {
     this.#connection = connection;
@@ -112,11 +113,7 @@ class PostgresStore implements Store {
 
   async nearest(vectors: readonly Float32Array[], query: NearestQuery): Promise<Neighbour[][]> {
     if (vectors.length === 0) return [];
-    const dimensions = vectors[0]!.length;
-    const unlinked = await this.#read(undefined, async (sql, collection) =>
-      (await lacksGraph(sql, collection, dimensions)) ? collection : undefined,
-    );
-    if (unlinked) await buildGraph(this.#connection, unlinked, dimensions);
+    if (this.#mayBuildGraph) await this.#ensureGraph(vectors[0]!.length);
     return this.#read(noneFor(vectors), (sql, collection) => nearestPassages(sql, collection, vectors, query));
   }
 
@@ -126,6 +123,13 @@ class PostgresStore implements Store {
 
   close(): Promise<void> {
     return this.#connection.close();
+  }
+
+  async #ensureGraph(dimensions: number): Promise<void> {
+    const lacking = await this.#read(undefined, async (sql, collection) =>
+      (await lacksGraph(sql, collection, dimensions)) ? collection : undefined,
+    );
+    if (lacking) this.#mayBuildGraph = await buildGraph(this.#connection, lacking, dimensions);
   }
 
   /** Gives `absent` for a collection that has no tables yet. */
