@@ -1,7 +1,9 @@
-// Compares the local models with PyTorch's float32 outputs. Exits 1 when one is off by more than 0.001.
+// Compares the local models with PyTorch's float32 outputs, and CGS with cgs-rag's. Exits 1 when one is off.
 import { createEmbedder } from '../src/models/embedder.ts';
 import { encodeAll, loadEncoder } from '../src/models/encoder.ts';
+import { createVerifier } from '../src/pipeline/verifying/verifier.ts';
 import { readShared } from './support/data.ts';
+import { allRows } from './support/grounding.ts';
 import { printTable } from './support/table.ts';
 
 interface Reference {
@@ -48,3 +50,13 @@ for (const model of new Set(references.map((row) => row.model))) {
   table.push({ model, rows: gaps.length, 'worst difference': Math.max(...gaps).toExponential(1) });
 }
 printTable('Encoders against PyTorch', table);
+
+const expected = readShared<{ set: string; id: string; risk: number }>('reference/cgs.jsonl');
+const rows = new Map([...new Set(expected.map(({ set }) => set))].flatMap(allRows).map((row) => [row.id, row]));
+const results = await createVerifier({ method: 'cgs' }).verifyMany(expected.map(({ id }) => rows.get(id)!));
+const gap = worstGap(
+  results.map(({ risk }) => risk),
+  expected.map(({ risk }) => risk),
+);
+if (!(gap <= 0.01)) process.exitCode = 1;
+printTable('CGS risk against cgs-rag 0.2.2', [{ rows: expected.length, 'worst difference': gap.toExponential(1) }]);

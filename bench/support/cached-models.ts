@@ -19,7 +19,7 @@ async function remembered<Input, Output>(
   inputs: readonly Input[],
   compute: (missing: Input[]) => Promise<Output[]>,
 ): Promise<Output[]> {
-  const keys = inputs.map((input) => fingerprint([model, input]));
+  const keys = inputs.map((input) => fingerprint([model, withoutBlankLines(input)]));
   const missing = [...new Map(keys.map((key, i) => [key, inputs[i]!]))].filter(([key]) => !select.get(key));
   for (let start = 0; start < missing.length; start += 256) {
     const part = missing.slice(start, start + 256);
@@ -27,6 +27,11 @@ async function remembered<Input, Output>(
     database.transaction(() => part.map(([key], i) => insert.run(key, serialize(outputs[i]))))();
   }
   return keys.map((key) => deserialize(select.get(key)!) as Output);
+}
+
+/** The tokenizers don't tell one line break from two. */
+function withoutBlankLines(input: unknown): unknown {
+  return JSON.parse(JSON.stringify(input).replaceAll('\\n\\n', '\\n'));
 }
 
 export function cachedEmbedder(model: Embedder): Embedder {

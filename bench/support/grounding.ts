@@ -18,11 +18,11 @@ export const OTHER_SETS = ['halueval-qa', 'truthfulqa', 'pubmedqa-swapped'] as c
 
 /** How many rows of each set the models read. The rest would take hours on two cores. */
 const SAMPLE_SIZES: Readonly<Record<string, number>> = {
-  ragtruth: 600,
-  summedits: 500,
+  ragtruth: 300,
+  summedits: 300,
   q2: 1088,
-  begin: 600,
-  expertqa: 500,
+  begin: 400,
+  expertqa: 300,
   wice: 349,
   'halueval-qa': 200,
   truthfulqa: 500,

@@ -41,7 +41,12 @@ export function splitPassages(document: Document, settings: PassageSettings): Pa
 /** What the embedder, the keyword search and the reranker read: the context, then the words without markup. */
 export function searchTextOf(context: string, text: string): string {
   const body = plainText(text.replace(/^(?:#{1,6}\s.*\s*)+/, ''));
-  return [context, body].filter(Boolean).join('\n');
+  return [context, body].filter(Boolean).join('\n\n');
+}
+
+/** A search text without its context. Nothing but the two is parted by a blank line. */
+export function bodyOf(searchText: string): string {
+  return searchText.split('\n\n').at(-1)!;
 }
 
 /** A section is a run of headings and the blocks under them. */

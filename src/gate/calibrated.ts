@@ -46,12 +46,12 @@ const MIN_OFF_TOPIC = 43;
 /** Typical of MiniLM; only orders hits when the gate is off. */
 export const USUAL_SCALE: Scale = { centre: 0.3, spread: 0.075 };
 
-const HITS_JUDGED = Number(process.env.X_J ?? 2);
-const BANK_PAIRS = Number(process.env.X_P ?? 320);
-const KEYWORD_WEIGHT = Number(process.env.X_K ?? 3);
-const IDENTIFIER_WEIGHT = 3;
+const HITS_JUDGED = 2;
+const BANK_PAIRS = 240;
+const KEYWORD_WEIGHT = 6;
+const IDENTIFIER_WEIGHT = 4;
 /** In logits, for each spread of cheap score. */
-const CHEAP_WEIGHT = Number(process.env.X_C ?? 1.1);
+const CHEAP_WEIGHT = 0.7;
 /** Once the gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
 const SUPPORTING_SIGMA = Number(process.env.X_S ?? 1);
 /** Added to the score of a hit under the floor, which so ranks below every reranked one. */

@@ -48,7 +48,7 @@ async function cachedIndexFor(
 ): Promise<IndexOptions> {
   const { embedder, passageSize, overlap, guard = 'repair' } = options;
   const removeBoilerplate = guard === 'repair';
-  const recipe = [embedder && embedderFrom(embedder).id, passageSize, overlap, removeBoilerplate, include, exclude];
+  const recipe = [embedderFrom(embedder).id, passageSize, overlap, removeBoilerplate, include, exclude];
   return {
     ...options,
     removeBoilerplate,

@@ -19,3 +19,12 @@ export function plainText(markdown: string): string {
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
+
+/** Plain text on one line, without the gaps that citations and tokenizers leave: "blue ." and "don ' t". */
+export function tidy(markdown: string): string {
+  return oneLine(plainText(markdown))
+    .replace(/[‘’]/g, "'")
+    .replace(/ ?' ?(s|t|m|d|ve|re|ll)\b(?= |$)/g, "'$1")
+    .replace(/(?<=\d) ([,.]) (?=\d)/g, '$1')
+    .replace(/ (n't\b|[.,;:!?](?= |$))/g, '$1');
+}

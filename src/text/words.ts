@@ -79,3 +79,10 @@ export function searchTerms(text: string): string[] {
   const known = new Set(keywords);
   return [...keywords, ...identifiersOf(text).filter((identifier) => !known.has(identifier))];
 }
+
+const NEGATION =
+  /^(?:no|not|never|none|nor|neither|without|cannot|t|lacks?|lacking|unable|unavailable|nobody|nothing|nicht|keine?|pas)$|[不没未]/;
+
+export function isNegation(form: string): boolean {
+  return NEGATION.test(form);
+}

@@ -1,9 +1,10 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Entailer, Entailment } from '../core/models.ts';
+import { backs } from '../text/quantities.ts';
 import type { Claim } from './claims/split-claims.ts';
 import { type Selection, windowOf } from './evidence/select.ts';
-import type { Sources } from './evidence/sources.ts';
+import type { Analysis, Sources } from './evidence/sources.ts';
 
 export interface Inquiry {
   readonly claim: Claim;
@@ -36,6 +37,24 @@ export async function readClaims(
   const wide = await entail(entailer, doubtful, (claim) => claim.alternative ?? claim.statement, WIDE_BYTES, options);
   const second = new Map(doubtful.map((inquiry, index) => [inquiry, wide[index]]));
   return inquiries.map((inquiry, index) => ({ tight: tight[index]!, wide: second.get(inquiry) }));
+}
+
+/** An entailer can't convert, so "1,500 metres" is put to it as the evidence's "1.5 km" once the values agree. */
+export function inSourcesNotation(claim: Analysis, evidence: readonly Analysis[]): string {
+  const digits = (text: string): string => text.replace(/[:.]00?\b|\D/g, '');
+  return claim.quantities.reduceRight((text, claimed) => {
+    const own = claim.text.slice(claimed.start, claimed.end);
+    const spellings = evidence.flatMap((source) =>
+      source.quantities
+        .filter((stated) => stated.kind === claimed.kind && backs(stated, claimed) && backs(claimed, stated))
+        .map(({ start, end }) => source.text.slice(start, end)),
+    );
+    const differs =
+      digits(own) !== '' &&
+      spellings.length > 0 &&
+      spellings.every((spelling) => ![digits(own), ''].includes(digits(spelling)));
+    return differs ? text.slice(0, claimed.start) + spellings[0] + text.slice(claimed.end) : text;
+  }, claim.text);
 }
 
 async function entail(

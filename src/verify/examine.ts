@@ -2,13 +2,13 @@
 import type { CallOptions } from '../core/call.ts';
 import type { Entailer } from '../core/models.ts';
 import { type Claim, splitClaims } from './claims/split-claims.ts';
-import { type Inquiry, type Readings, readClaims } from './entailment.ts';
+import { type Inquiry, inSourcesNotation, type Readings, readClaims } from './entailment.ts';
 import { type EvidenceSpan, findQuotation } from './evidence/quotation.ts';
 import { selectEvidence } from './evidence/select.ts';
 import { analyse, readSources, type Sources } from './evidence/sources.ts';
 import { type Comparison, compare } from './signals/comparison.ts';
 import { entailerSignals } from './signals/entailer-signals.ts';
-import { wordSignals } from './signals/word-signals.ts';
+import { isPlainEdit, wordSignals } from './signals/word-signals.ts';
 
 /** An answer to check, after validation. */
 export interface Case {
@@ -24,6 +24,7 @@ export interface Weighable extends Inquiry {
   readonly kind: 'weighed';
   readonly comparison: Comparison;
   readonly signals: Signals;
+  readonly isPlainEdit: boolean;
   readonly readings?: Readings;
 }
 
@@ -62,13 +63,15 @@ function compareWords({ question, answer, passages }: Case): Finding[] {
     const stated = analyse(claim.statement);
     const selection = selectEvidence(sources, stated, asked);
     const comparison = compare(sources, selection, stated, asked, claim.denied ?? false);
+    const respelt = { ...claim, statement: inSourcesNotation(stated, comparison.nearby.slice(0, 4)) };
     return {
       kind: 'weighed',
-      claim,
+      claim: respelt,
       sources,
       selection,
       comparison,
-      signals: wordSignals(stated, comparison, sources),
+      signals: wordSignals(stated, comparison),
+      isPlainEdit: isPlainEdit(comparison),
     };
   });
 }

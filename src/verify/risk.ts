@@ -11,15 +11,19 @@ export interface RiskModel {
 /** Fitted by scripts/fit-verifier.ts. */
 export const SHIPPED: Readonly<Record<'claims' | 'lexical', RiskModel>> = fitted;
 
-export function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signals): number {
+/** About the share of such claims that are labelled unsupported; scripts/fit-verifier.ts prints it. */
+const PLAIN_EDIT_RISK = 0.75;
+
+function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signals): number {
   let logit = bias;
   for (const name in signals) logit += (weights[name] ?? 0) * signals[name]!;
   return logit;
 }
 
 export function riskOf(model: Omit<RiskModel, 'threshold'>, finding: Finding): number {
-  if (finding.kind === 'weighed') return 1 / (1 + Math.exp(-logitOf(model, finding.signals)));
-  return finding.kind === 'quoted' ? 0 : 1;
+  if (finding.kind !== 'weighed') return finding.kind === 'quoted' ? 0 : 1;
+  const risk = 1 / (1 + Math.exp(-logitOf(model, finding.signals)));
+  return finding.isPlainEdit ? Math.max(risk, PLAIN_EDIT_RISK) : risk;
 }
 
 /** The maximum, so that true sentences neither dilute a false one nor add up to a doubt. */

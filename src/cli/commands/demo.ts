@@ -59,7 +59,10 @@ async function showGate(flags: Omit<Flags, 'guard'>): Promise<void> {
 function showGuard({ json }: Omit<Flags, 'guard'>): void {
   const trial = makeGuardTrial();
   const scores = compareGuards(trial);
-  if (json) return scores.forEach(printJson);
+  if (json) {
+    scores.forEach(printJson);
+    return;
+  }
   const marked = trial.passages.filter(({ hasArtifact }) => hasArtifact).length;
   print(
     `${trial.passages.length} made-up passages. ${marked} of them, and all ${trial.questions.length} questions, are shifted along one meaningless direction.\n`,

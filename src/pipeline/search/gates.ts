@@ -8,7 +8,7 @@ import { type Corpus, recipeOf } from '../corpus.ts';
 import { calibrationOf, noiseFloorOf, readyCalibrationOf } from './calibration.ts';
 import { type GuardOptions, type View, viewOf } from './guard.ts';
 import type { EmbeddedQuestion } from './questions.ts';
-import { type Candidate, GATE_DEPTH, retrieve } from './retrieve.ts';
+import { type Candidate, distinct, GATE_DEPTH, retrieve, widen } from './retrieve.ts';
 
 export const GATES = ['calibrated', 'noise-floor', 'off'] as const;
 
@@ -60,9 +60,6 @@ export const UNGATED: GateReport = {
   warnings: [],
 };
 
-/** Fetched beyond `maxResults`, to stand in for near-duplicates. */
-const SPARES = 3;
-
 /** Retrieves a question's candidates, and parts those that count as evidence from the rest. */
 export async function decide(
   corpus: Corpus,
@@ -99,11 +96,13 @@ export async function decide(
   const asked = calibration.usesText ? question : { vector: question.vector };
   const [trial] = await retrieve(corpus, view, [asked], GATE_DEPTH, settings);
   const reranker = calibration.reranker ? corpus.reranker : undefined;
-  const more = async (): Promise<readonly Candidate[]> =>
-    (await retrieve(corpus, view, [asked], { ...GATE_DEPTH, byVector: settings.maxResults + SPARES }, settings))[0]!
-      .hits;
-  const widen = settings.maxResults + SPARES > GATE_DEPTH.byVector ? more : undefined;
-  const { evidence, misses, ...significance } = await judge(calibration, trial!, { ...settings, reranker, widen });
+  const more = (): Promise<readonly Candidate[]> =>
+    widen(corpus, view, asked, trial!.hits, settings.maxResults, settings);
+  const { evidence, misses, ...significance } = await judge(calibration, trial!, {
+    ...settings,
+    reranker,
+    widen: more,
+  });
   const source = own ? calibration.source : 'provisional';
   return {
     report: {
@@ -126,10 +125,10 @@ async function ranked(
   question: EmbeddedQuestion,
   settings: GateSettings,
 ): ReturnType<typeof rank<Candidate>> {
-  const depth = { ...GATE_DEPTH, byVector: Math.max(GATE_DEPTH.byVector, settings.maxResults + SPARES) };
-  const [trial] = await retrieve(corpus, view, [question], depth, settings);
-  const readable = question.text !== undefined && trial!.hits.some(({ text }) => text);
-  return rank(trial!, USUAL_SCALE, readable ? corpus.reranker : undefined, settings);
+  const [trial] = await retrieve(corpus, view, [question], GATE_DEPTH, settings);
+  const hits = await widen(corpus, view, question, trial!.hits, settings.maxResults, settings);
+  const readable = question.text !== undefined && hits.some(({ text }) => text);
+  return rank({ ...trial, hits }, USUAL_SCALE, readable ? corpus.reranker : undefined, settings);
 }
 
 async function byNoiseFloor(
@@ -140,9 +139,17 @@ async function byNoiseFloor(
   warnings: readonly string[],
 ): Promise<Decision> {
   const noiseFloor = await noiseFloorOf(corpus, view, settings);
-  const byVector = Math.max(settings.maxResults, settings.minResults) + SPARES;
-  const [trial] = await retrieve(corpus, view, [question], { byVector, byKeyword: 0 }, settings);
-  const { sigma, threshold, hits } = judgeByNoiseFloor(noiseFloor, trial!.hits, settings);
+  const [trial] = await retrieve(corpus, view, [question], { ...GATE_DEPTH, byKeyword: 0 }, settings);
+  // One more than can be returned, so that there is nearest noise to show.
+  const nearest = await widen(
+    corpus,
+    view,
+    question,
+    trial!.hits,
+    Math.max(settings.maxResults, settings.minResults) + 1,
+    settings,
+  );
+  const { sigma, threshold, hits } = judgeByNoiseFloor(noiseFloor, distinct(view, nearest), settings);
   const report: GateReport = {
     ...UNGATED,
     pValue: hits[0]?.pValue ?? null,

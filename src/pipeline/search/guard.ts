@@ -26,6 +26,8 @@ export interface View {
   readonly filter?: { readonly pool: number; readonly demotes: (passage: StoredPassage) => boolean };
   /** Names all of the above. */
   readonly key: string;
+  /** Whether near-duplicates are left out of the results. */
+  readonly distinct?: boolean;
 }
 
 /** Enough passages to show a group of one in a hundred. */
@@ -54,7 +56,7 @@ export async function viewOf(
     const key = `repair ${sampleKeys.get(guardSample)} ${await corpus.store.revision()}`;
     repair = (await remember(corpus, key, () => repairFrom(corpus, guardSample, options))) ?? repair;
   }
-  return { where, repair, key: fingerprint([where, repair]) };
+  return { where, repair, key: fingerprint([where, repair]), distinct: guard === 'repair' };
 }
 
 /** The repair that a sample of questions calls for, if any. */

@@ -1,5 +1,7 @@
 import type { CallOptions } from '../../core/call.ts';
+import { bodyOf } from '../../documents/passages.ts';
 import type { Hit, Trial } from '../../gate/calibrated.ts';
+import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
 import { applyRepair } from '../../guard/repair.ts';
 import { cosine, normalise } from '../../math/vectors.ts';
 import type { StoredPassage } from '../../store/store.ts';
@@ -19,9 +21,13 @@ export interface Depth {
 }
 
 /** What the calibrated gate decides on, however many results are asked for. */
-export const GATE_DEPTH: Depth = { byVector: Number(process.env.X_V ?? 8), byKeyword: Number(process.env.X_W ?? 4) };
+export const GATE_DEPTH: Depth = { byVector: 8, byKeyword: 4 };
 
 const QUESTIONS_AT_ONCE = 100;
+/** How deep to look for passages that aren't copies of the first ones. */
+const MAX_DEPTH = 512;
+/** A shorter passage, such as "Not available.", owes its meaning to its heading. */
+const SELF_CONTAINED = 150;
 
 export function unitVector(view: View, vector: ArrayLike<number>): Float32Array {
   return normalise(view.repair ? applyRepair(view.repair, vector) : vector);
@@ -72,4 +78,33 @@ export async function retrieve(
     }
   }
   return trials;
+}
+
+/** Keeps the first of each set of near-duplicates. Bare vectors have no text to compare. */
+export function distinct<C extends Candidate>(view: View, candidates: readonly C[]): readonly C[] {
+  if (!view.distinct) return candidates;
+  const textOf = ({ text, passage }: C): string =>
+    bodyOf(text).length > SELF_CONTAINED ? bodyOf(text) : text || `passage ${passage.id}`;
+  return dropNearDuplicates(candidates, textOf);
+}
+
+/** The candidates found so far, and further ones if those hold fewer than `count` that differ. */
+export async function widen(
+  corpus: Corpus,
+  view: View,
+  question: EmbeddedQuestion,
+  found: readonly Candidate[],
+  count: number,
+  options: CallOptions,
+): Promise<readonly Candidate[]> {
+  const known = new Set(found.map(({ passage }) => passage.id));
+  let different = distinct(view, found);
+  let exhausted = found.length < GATE_DEPTH.byVector;
+  for (let byVector = 2 * Math.max(count, GATE_DEPTH.byVector); different.length < count && !exhausted; byVector *= 4) {
+    const [deeper] = await retrieve(corpus, view, [question], { byVector, byKeyword: 0 }, options);
+    const further = deeper!.hits.filter(({ passage }) => !known.has(passage.id));
+    different = distinct(view, [...found, ...further]).slice(0, count);
+    exhausted = deeper!.hits.length < byVector || byVector >= MAX_DEPTH;
+  }
+  return [...new Set([...found, ...different])];
 }

@@ -3,13 +3,12 @@ import type { Location, Metadata, Span } from '../../core/document.ts';
 import { demand, demandCount, demandOneOf } from '../../core/validate.ts';
 import { locate } from '../../documents/locate.ts';
 import { DEFAULT_SIGMA, type Strictness, sigmaOf } from '../../gate/sigma.ts';
-import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
 import type { Where } from '../../store/store.ts';
 import { type Corpus, remember } from '../corpus.ts';
-import { type Decision, decide, GATES, type GateReport, type ScoredCandidate, UNGATED } from './gates.ts';
+import { decide, GATES, type GateReport, type ScoredCandidate, UNGATED } from './gates.ts';
 import { GUARDS, type GuardOptions, viewOf } from './guard.ts';
 import { embedQuestions, type Question, validateQuestion } from './questions.ts';
-import { retrieve } from './retrieve.ts';
+import { distinct, retrieve } from './retrieve.ts';
 import { findShortAnswer, type ShortAnswer } from './short-answer.ts';
 
 export interface SearchSettings extends Strictness, GuardOptions {
@@ -83,9 +82,7 @@ export async function search(corpus: Corpus, question: Question, options: Search
     maxResults,
     minResults,
   });
-  const distinct = (list: Decision['passed']): Decision['passed'] =>
-    options.guard === 'off' || options.guard === 'filter' ? list : withoutNearDuplicates(list);
-  const found = await describe(corpus, distinct(passed).slice(0, maxResults));
+  const found = await describe(corpus, distinct(view, passed).slice(0, maxResults));
   const misses = await describe(corpus, missed.slice(0, MISSES_SHOWN));
 
   const shortAnswer = options.requireAnswer
@@ -157,11 +154,6 @@ export function validateSettings(options: SearchOptions): void {
   for (const [key, value] of Object.entries(options.where ?? {})) {
     demand([value].flat().every(isScalar), `where.${key}`, 'a string, number or boolean, or a list of them', value);
   }
-}
-
-/** Bare vectors have no text to compare. */
-function withoutNearDuplicates(candidates: readonly ScoredCandidate[]): ScoredCandidate[] {
-  return dropNearDuplicates(candidates, ({ text, passage }) => text || `passage ${passage.id}`);
 }
 
 async function describe(corpus: Corpus, candidates: readonly ScoredCandidate[]): Promise<Evidence[]> {

@@ -1,11 +1,9 @@
 import type { Span } from '../../core/document.ts';
-import { type Block, cutSpan, LIST_MARKER, piecesOf, splitBlocks } from '../../text/blocks.ts';
-import { oneLine, plainText } from '../../text/markup.ts';
-import { cellsOf, isRule } from '../../text/tables.ts';
-import { keywordsOf } from '../../text/words.ts';
-import { assertionIn, DANGLING, isPreamble, withoutCitations, YES_OR_NO } from './asides.ts';
+import { isNegation, keywordsOf, wordsOf } from '../../text/words.ts';
+import { DANGLING, isPreamble } from './asides.ts';
 import { hasPronoun, resolvePronoun } from './pronouns.ts';
 import { affirmedBy, statementOf, wantsPhrase } from './questions.ts';
+import { MAX_CLAIM_BYTES, type Sentence, sentencesOf } from './sentences.ts';
 
 export interface Claim extends Span {
   /** The claim's own words, without markup, citations and asides. */
@@ -20,113 +18,94 @@ export interface Claim extends Span {
   readonly leansOn?: 'question' | number;
 }
 
-interface Sentence extends Span {
-  readonly clean: string;
-  readonly assertion: string;
-  readonly kind: Block['kind'];
-}
-
-/** Longer text without a sentence's end is checked in parts, so that it always fits the entailer. */
-const MAX_CLAIM_BYTES = 700;
+const YES_OR_NO =
+  /^(?:(yes|yeah|yep|yup|correct|true|absolutely|definitely)|no|nope|false|incorrect)(?=[^\p{L}\p{N}]*$| ?[,—–:;])/iu;
 const FINITE_VERB =
   /\b(?:is|are|was|were|has|have|had|can|cannot|will|would|should|must|may|do|does|did)\b|n't\b|^(?:i|you|we|he|she|it|they)\b/i;
+const VERB_AFTER_SUBJECT = /(?:^The \S+|(?:^| )[^\p{Ll}\d\s]\S*) \p{Ll}{2,}(?:s|ed) (?!of )/u;
 
 export function splitClaims(answer: string, question: string): Claim[] {
-  const sentences = splitBlocks(answer, { frontMatter: false }).flatMap((block) => sentencesOf(answer, block));
+  const sentences = sentencesOf(answer);
   const claims: Claim[] = [];
   let leadIn: Sentence | undefined;
   for (const [index, sentence] of sentences.entries()) {
-    const { start, end, clean, assertion, kind } = sentence;
-    const own = { start, end, assertion, statement: assertion.replace(/(?:, including|, such as)?:$/, '.') };
-    const previous = claims.at(-1);
+    const { assertion, kind } = sentence;
     if (kind !== 'list') leadIn = DANGLING.test(assertion) && assertion.length < 150 ? sentence : undefined;
-
-    const reply = YES_OR_NO.exec(clean);
-    if (reply && /^\W*$/.test(clean.slice(reply[0].length))) {
-      const statement = previous ? undefined : affirmedBy(question);
-      if (statement) claims.push({ ...own, assertion: clean, statement, denied: !reply[1], leansOn: 'question' });
-      else if (sentences.length === 1)
-        claims.push({ ...own, assertion: clean, statement: statementOf(question, clean), leansOn: 'question' });
-    } else if (assertion === '' || (isPreamble(assertion) && index < sentences.length - 1)) {
-    } else if (kind === 'list' && leadIn && isPhrase(assertion, '')) {
-      const statement = `${leadIn.assertion.replace(/(?: the following)?:$/, '')} ${assertion}`;
-      claims.push({ ...own, statement, alternative: assertion, leansOn: leadIn.start });
-    } else if (
-      !previous &&
-      kind === 'paragraph' &&
-      question.trim() &&
-      wantsPhrase(question) &&
-      isPhrase(assertion, question)
-    ) {
-      claims.push({ ...own, statement: statementOf(question, assertion), leansOn: 'question' });
-    } else if (previous && hasPronoun(assertion)) {
-      const statement = resolvePronoun(assertion, previous.statement);
-      const alternative = `${previous.assertion} ${assertion}`;
-      const fits = Buffer.byteLength(alternative) <= MAX_CLAIM_BYTES && statement !== assertion;
-      claims.push({ ...own, statement, alternative: fits ? alternative : undefined, leansOn: previous.start });
-    } else claims.push(own);
+    const previous = claims.at(-1);
+    const reply = replyIn(answer, sentence, previous ? '' : question, sentences.length === 1);
+    if (reply) claims.push(...reply);
+    else if (assertion && !(isPreamble(assertion) && index < sentences.length - 1)) {
+      claims.push(standalone(sentence, { question, previous, leadIn }));
+    }
   }
   return claims;
 }
 
+/** The claims of a sentence that opens with "Yes" or "No", or undefined when that word needs no check of its own. */
+function replyIn(answer: string, sentence: Sentence, question: string, isAlone: boolean): Claim[] | undefined {
+  const { start, end, clean, assertion } = sentence;
+  const [word, yes] = YES_OR_NO.exec(clean) ?? [];
+  if (!word) return undefined;
+  const statement = affirmedBy(question);
+  const reply = { start, end, assertion: word, denied: !yes, leansOn: 'question' } as const;
+  if (!/[\p{L}\p{N}]/u.test(clean.slice(word.length))) {
+    if (statement) return [{ ...reply, statement }];
+    return isAlone ? [{ ...reply, denied: false, statement: statementOf(question, clean) }] : [];
+  }
+  // "Yes, pets are allowed" says it all again; "Yes, in the garden" doesn't. A question about "you" is small talk.
+  if (!statement || /^you\b/i.test(statement) || restates(assertion, statement, !yes)) return undefined;
+  const text = answer.slice(start, end);
+  const wordEnd = start + text.indexOf(word) + word.length;
+  const rest = { ...sentence, start: wordEnd + answer.slice(wordEnd, end).search(/[\p{L}\p{N}]/u) };
+  const isElliptical = assertion === '' || keywordsOf(assertion).length === 0;
+  return isElliptical
+    ? [{ ...reply, statement }]
+    : [{ ...reply, end: wordEnd, statement }, standalone(rest, { question: '' })];
+}
+
+function restates(assertion: string, statement: string, denied: boolean): boolean {
+  const said = new Set(keywordsOf(assertion));
+  const asked = keywordsOf(statement);
+  const negates = (text: string): boolean => wordsOf(text).some(({ form }) => isNegation(form));
+  const repeats = asked.filter((stem) => said.has(stem)).length >= 0.5 * asked.length;
+  return (
+    repeats &&
+    (denied ? negates(assertion) || !asked.every((stem) => said.has(stem)) : negates(assertion) === negates(statement))
+  );
+}
+
+function standalone(
+  { start, end, assertion, kind }: Sentence,
+  { question, previous, leadIn }: { question: string; previous?: Claim; leadIn?: Sentence },
+): Claim {
+  const claim = { start, end, assertion };
+  if (kind === 'list' && leadIn && isPhrase(assertion, '')) {
+    const statement = `${leadIn.assertion.replace(/(?: the following)?:$/, '')} ${assertion}`;
+    return { ...claim, statement, alternative: assertion, leansOn: leadIn.start };
+  }
+  const phrase = assertion.replace(
+    /^(?:It is|It was|It's|That is|That was|That would be|The answer is) (?=[\p{Lu}\d])/u,
+    '',
+  );
+  if (!previous && kind === 'paragraph' && question.trim() && wantsPhrase(question) && isPhrase(phrase, question)) {
+    return { ...claim, statement: statementOf(question, phrase), leansOn: 'question' };
+  }
+  if (previous && hasPronoun(assertion)) {
+    const statement = resolvePronoun(assertion, previous.statement);
+    const together = `${previous.assertion} ${assertion}`;
+    const isUseful = statement !== assertion && Buffer.byteLength(together) <= MAX_CLAIM_BYTES;
+    return { ...claim, statement, alternative: isUseful ? together : undefined, leansOn: previous.start };
+  }
+  return { ...claim, statement: assertion.replace(/(?:, including|, such as)?:$/, '.') };
+}
+
 /** A few words with no verb of their own, such as "Paris" or "about 40 days". */
 function isPhrase(assertion: string, question: string): boolean {
+  if (FINITE_VERB.test(assertion) || VERB_AFTER_SUBJECT.test(assertion)) return false;
   const words = assertion.split(' ');
-  const ordinary = words.filter((word) => /^\p{Ll}/u.test(word)).length;
-  if (FINITE_VERB.test(assertion) || /(?:^The \S+|(?:^| )[^\p{Ll}\d\s]\S*) \p{Ll}{2,}(?:s|ed) (?!of )/u.test(assertion))
-    return false;
   if (words.length === 1) return assertion.length < 7 || !/\p{sc=Han}|\p{sc=Thai}/u.test(assertion);
+  const ordinary = words.filter((word) => /^\p{Ll}/u.test(word)).length;
   const asked = new Set(keywordsOf(question));
   const repeated = keywordsOf(assertion).filter((stem) => asked.has(stem)).length;
   return words.length <= 10 && (ordinary === 0 || (ordinary <= 3 && words.length <= 6 && repeated < 2));
-}
-
-function sentencesOf(answer: string, block: Block): Sentence[] {
-  const { kind } = block;
-  if (kind === 'heading') return [];
-  const pieces = kind === 'code' ? [block] : piecesOf(answer, block);
-  const columns =
-    kind === 'table' && isRule(slice(answer, pieces[1])) ? cellsOf(slice(answer, pieces[0]), '|') : undefined;
-  return pieces.slice(columns ? 2 : 0).flatMap((piece) => {
-    const raw = slice(answer, piece);
-    // A line in bold is a heading, unless it is the whole answer or a full sentence.
-    if (
-      /^\*\*[^*.!]+\*\*:?$/.test(raw) &&
-      /^[ \t]*\r?\n\s*\S/.test(answer.slice(piece.end, piece.end + 20)) &&
-      !/\d|\b(?:is|are)\b/.test(raw) &&
-      piece.start > 0
-    )
-      return [];
-    const start = piece.start + (LIST_MARKER.exec(raw)?.[0].length ?? /^>\s*/.exec(raw)?.[0].length ?? 0);
-    const size = Math.floor((MAX_CLAIM_BYTES * raw.length) / Buffer.byteLength(raw));
-    return cutSpan(answer, { start, end: piece.end }, size, 0).map((span) => {
-      const text = columns
-        ? rowStatement(
-            columns.map((cell) => cell.text),
-            slice(answer, span),
-          )
-        : slice(answer, span);
-      const clean = tidy(kind === 'code' ? text : withoutCitations(text));
-      return { ...span, kind, clean, assertion: kind === 'code' ? clean : assertionIn(clean) };
-    });
-  });
-}
-
-function rowStatement(columns: readonly string[], row: string): string {
-  return cellsOf(row, '|')
-    .map((cell, index) => `${columns[index] ?? ''}: ${cell.text}`)
-    .join('; ');
-}
-
-/** Also closes the gaps that citations and tokenizers leave: "blue ." and "don ' t". */
-export function tidy(text: string): string {
-  return oneLine(plainText(text))
-    .replace(/[‘’]/g, "'")
-    .replace(/ ?' ?(s|t|m|d|ve|re|ll)\b(?= |$)/g, "'$1")
-    .replace(/(?<=\d) ([,.]) (?=\d)/g, '$1')
-    .replace(/ (n't\b|[.,;:!?](?= |$))/g, '$1');
-}
-
-function slice(text: string, span: Span | undefined): string {
-  return span ? text.slice(span.start, span.end) : '';
 }

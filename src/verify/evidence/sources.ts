@@ -1,8 +1,8 @@
 import type { Span } from '../../core/document.ts';
 import { type Block, cutSpan, piecesOf, shift, splitBlocks } from '../../text/blocks.ts';
+import { tidy } from '../../text/markup.ts';
 import { keyOf, type Quantity, quantitiesOf } from '../../text/quantities.ts';
 import { type Word, wordsOf } from '../../text/words.ts';
-import { tidy } from '../claims/split-claims.ts';
 import { type Fact, jsonFacts, tableFacts } from './structured.ts';
 
 export interface Analysis {

@@ -1,10 +1,10 @@
 // Sets a claim beside the context word by word, to find what the context lacks or says differently.
 import { backs, type Quantity } from '../../text/quantities.ts';
-import type { Word } from '../../text/words.ts';
+import { isNegation, type Word } from '../../text/words.ts';
 import type { Selection } from '../evidence/select.ts';
 import type { Analysis, Sources, Statement } from '../evidence/sources.ts';
+import { LIGHT } from './light-words.ts';
 import { oppositesOf } from './opposites.ts';
-import { isNegation, LIGHT } from './vocabulary.ts';
 
 export interface ClaimWord extends Word {
   /** How much it matters if the context lacks it. */
@@ -20,9 +20,7 @@ export interface Comparison {
   readonly nearby: readonly Statement[];
   /** Quantities that the context has nowhere. */
   readonly missing: readonly Quantity[];
-  /** Quantities that it has, but not in the statements nearest to the claim. */
-  readonly misplaced: readonly Quantity[];
-  /** Missing or misplaced quantities, each with the one that the evidence has in its place. */
+  /** Quantities that the nearest statements lack, each with the one that they have in its place. */
   readonly conflicts: readonly { readonly claimed: Quantity; readonly stated: string }[];
   /** Words that the claim negates and its evidence doesn't, or the reverse. */
   readonly flipped: readonly ClaimWord[];
@@ -61,10 +59,11 @@ export function compare(
     statements.some(({ quantities }) => quantities.some((stated) => backs(stated, claimed)));
   const missing = claim.quantities.filter((claimed) => !backedBy(sources.statements, claimed));
   const close = core.slice(0, 2).some(({ structured }) => structured) ? nearby : nearby.slice(0, 2);
-  const misplaced = claim.quantities.filter((claimed) => !missing.includes(claimed) && !backedBy(close, claimed));
-  const conflicts = [...missing, ...misplaced].flatMap((claimed) => rivalOf(claimed, claim, core.slice(0, 2)) ?? []);
+  const conflicts = claim.quantities
+    .filter((claimed) => missing.includes(claimed) || !backedBy(close, claimed))
+    .flatMap((claimed) => rivalOf(claimed, claim, core.slice(0, 2)) ?? []);
   const flipped = flippedWords(words, claim, core, denied);
-  return { words, nearby, missing, misplaced, conflicts, flipped, opposed: opposedWords(claim, nearby.slice(0, 3)) };
+  return { words, nearby, missing, conflicts, flipped, opposed: opposedWords(claim, nearby.slice(0, 3)) };
 }
 
 /** A quantity of the same kind that stands beside the same word in the evidence, and that the claim doesn't use. */

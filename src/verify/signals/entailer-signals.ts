@@ -7,17 +7,14 @@ export function bestReading({ tight, wide }: Readings): Entailment {
   return wide && wide.entailment > tight.entailment ? wide : tight;
 }
 
-/** What the entailer says about a claim. Each rises with risk. */
+/** What the entailer says about a claim, in logits. Each rises with risk. */
 export function entailerSignals(readings: Readings): Record<string, number> {
   const { tight, wide = tight } = readings;
   const best = bestReading(readings);
   const logit = (p: number): number => clamp(Math.log(p / (1 - p)), -8, 8) / 3;
   return {
-    doubt: 1 - best.entailment,
-    doubtLogit: -logit(best.entailment),
-    worstDoubtLogit: -logit(Math.min(tight.entailment, wide.entailment)),
-    contradiction: Math.min(tight.contradiction, wide.contradiction),
-    contradictionLogit: logit(best.contradiction),
-    worstContradiction: Math.max(tight.contradiction, wide.contradiction),
+    doubt: -logit(best.entailment),
+    worstDoubt: -logit(Math.min(tight.entailment, wide.entailment)),
+    contradiction: logit(best.contradiction),
   };
 }

@@ -1,0 +1,100 @@
+import { metricsOf, type Outcome } from '../../src/math/metrics.ts';
+import { mean } from '../../src/math/statistics.ts';
+import { createEntailer } from '../../src/models/entailer.ts';
+import { type Bag, fitRisk } from '../../src/verify/calibration/fit-risk.ts';
+import { signalsOf } from '../../src/verify/calibration/learners.ts';
+import { examine, type Finding } from '../../src/verify/examine.ts';
+import { answerRisk, type RiskModel } from '../../src/verify/risk.ts';
+import { cachedEntailer } from './cached-models.ts';
+import { allRows, type GroundingRow, sampledRows } from './grounding.ts';
+
+export type FittedMethod = 'claims' | 'lexical';
+
+export interface Examined extends GroundingRow {
+  readonly findings: readonly Finding[];
+}
+
+const entailer = cachedEntailer(createEntailer());
+
+/** The entailer reads a sample of each set; the lexical method reads all of it. */
+export async function examined(set: string, method: FittedMethod): Promise<Examined[]> {
+  const rows = method === 'claims' ? sampledRows(set) : allRows(set);
+  const cases = rows.map((row) => ({ ...row, passages: [row.context] }));
+  const findings = await examine(cases, method === 'claims' ? entailer : undefined, {});
+  return rows.map((row, index) => ({ ...row, findings: findings[index]! }));
+}
+
+/** A row's labelled spans in UTF-16 units. */
+export function spansOf({ answer, spans = [] }: GroundingRow): { start: number; end: number }[] {
+  const units = (codePoints: number): number => [...answer].slice(0, codePoints).join('').length;
+  return spans.map(([start, end]) => ({ start: units(start), end: units(end) }));
+}
+
+export function isLabelledUnsupported(row: GroundingRow, { claim }: Finding): boolean {
+  return row.spans ? spansOf(row).some(({ start, end }) => start < claim.end && end > claim.start) : row.label === 1;
+}
+
+export function outcomesOf(model: RiskModel, rows: readonly Examined[]): Outcome[] {
+  return rows.map(({ label, findings }) => {
+    const risk = answerRisk(model, findings);
+    return { label, risk, flagged: risk >= model.threshold };
+  });
+}
+
+/** Each set weighs the same. Where spans are labelled, each claim is a further example. */
+export function fitOn(sets: readonly (readonly Examined[])[]): RiskModel {
+  const answers = sets.flatMap((rows, stratum) =>
+    rows.map(
+      ({ findings, label }): Bag => ({
+        claims: signalsOf(findings),
+        label,
+        weight: 1 / rows.length / sets.length,
+        stratum,
+      }),
+    ),
+  );
+  const claims = sets
+    .flat()
+    .flatMap((row) =>
+      row.spans
+        ? row.findings.map((finding) => ({
+            claims: signalsOf([finding]),
+            label: isLabelledUnsupported(row, finding) ? (1 as const) : (0 as const),
+          }))
+        : [],
+    );
+  const bags = [
+    ...answers,
+    ...claims.map((claim) => ({ ...claim, weight: 1 / claims.length / sets.length, stratum: sets.length })),
+  ];
+  const slopes = fitRisk(bags, {
+    prior: { bias: 0, weights: {} },
+    shrinkage: 2e-3,
+    biasShrinkage: 0,
+    offsetShrinkage: 1e-3,
+  });
+
+  // The offsets took up the sets' base rates, so the bias is set afresh: the mean risk is to be the mean rate.
+  const overSets = (model: RiskModel, measure: (outcomes: Outcome[]) => number): number =>
+    mean(sets.map((rows) => measure(outcomesOf(model, rows))));
+  let [low, high] = [-10, 10];
+  while (high - low > 1e-3) {
+    const bias = (low + high) / 2;
+    if (
+      overSets({ ...slopes, bias, threshold: 0.5 }, (outcomes) =>
+        mean(outcomes.map(({ risk, label }) => risk - label)),
+      ) > 0
+    )
+      high = bias;
+    else low = bias;
+  }
+  const candidates = Array.from({ length: 21 }, (_, step) => ({
+    ...slopes,
+    bias: Number(low.toFixed(3)),
+    threshold: (30 + 2 * step) / 100,
+  }));
+  const accuracies = candidates.map((model) => overSets(model, (outcomes) => metricsOf(outcomes).balancedAccuracy));
+  // Smoothed over its neighbours, since the best single step is mostly luck.
+  const smoothed = accuracies.map((_, step) => mean(accuracies.slice(Math.max(0, step - 2), step + 3)));
+  return candidates[smoothed.indexOf(Math.max(...smoothed))]!;
+}

@@ -1,0 +1,102 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { splitClaims } from './split-claims.ts';
+
+const statements = (answer, question = '') => splitClaims(answer, question).map(({ statement }) => statement);
+
+test.each([
+  'Hello! Thanks for asking.',
+  "I don't know.",
+  "I'm sorry, but I couldn't find that in the documents.",
+  'The provided context does not mention a pool.',
+  'That is not specified in the sources.',
+  'Which plan do you mean?',
+  '## Opening hours',
+  'I hope this helps! Let me know if you need more.',
+  '  ',
+])('%j makes no claim', (answer) => {
+  expect(statements(answer, 'When does it open?')).toEqual([]);
+});
+
+test.each([
+  ["I don't know, but it opens at 7.", 'it opens at 7.'],
+  ["I can't say; the pool is closed.", 'the pool is closed.'],
+  ["I'm not sure, the pool is closed.", 'the pool is closed.'],
+  ['Hi, the pool is closed.', 'the pool is closed.'],
+  ['Sorry for the wait, the pool is closed.', 'the pool is closed.'],
+  ['The pool is closed, but I have no information on why.', 'The pool is closed.'],
+  ['Did you know that the pool is closed?', 'the pool is closed.'],
+  ['According to the documents, the pool is *closed* [2] (Source: pool.md).', 'the pool is closed.'],
+])('the assertion attached to %j is a claim', (answer, statement) => {
+  expect(statements(answer)).toEqual([statement]);
+});
+
+test.each([
+  ['Who designed the bridge?', 'Ana Ruiz', 'Ana Ruiz designed the bridge.'],
+  ['What is the capital of France?', 'Paris.', 'the capital of France is Paris.'],
+  ['When was the tower built?', '1902', 'the tower was built in 1902.'],
+  ['How many books can members borrow?', '12', 'members can borrow 12 books.'],
+  ['The film was directed by whom?', 'Raoul Walsh', 'The film was directed by Raoul Walsh.'],
+  ['Can I bring a dog?', 'Yes', 'I can bring a dog.'],
+])('%j and %j are read together', (question, answer, statement) => {
+  expect(statements(answer, question)).toEqual([statement]);
+});
+
+test('"No" denies the statement that "Yes" affirms', () => {
+  expect(splitClaims('No.', 'Are pets allowed?')).toMatchObject([{ statement: 'pets are allowed.', denied: true }]);
+});
+
+test('a pronoun takes the subject before it only where that fits', () => {
+  expect(statements('The library opens at 9. It closes at 6.')[1]).toBe('The library closes at 6.');
+  expect(statements('The reviews are good. It closes at 6.')[1]).toBe('It closes at 6.');
+  expect(statements('The library opens at 9. It is wise to book.')[1]).toBe('It is wise to book.');
+});
+
+test('list items complete their lead-in, and table rows get their columns', () => {
+  expect(statements('The plan includes:\n- daily backups\n- phone support')).toEqual([
+    'The plan includes daily backups',
+    'The plan includes phone support',
+  ]);
+  expect(statements('| Plan | Price |\n|---|---|\n| Basic | $10 |')).toEqual(['Plan: Basic; Price: $10']);
+});
+
+test('text without an end is checked in parts, all of it', () => {
+  const answer = `${'the tower is tall and '.repeat(200)}made of cheese`;
+  const claims = splitClaims(answer, '');
+  expect(claims.every(({ start, end }) => end - start <= 700)).toBe(true);
+  expect(claims.at(-1).statement).toMatch(/cheese$/);
+});
+
+test('claims are in order, apart, and not blank', () => {
+  const part = fc.constantFrom(
+    'It is',
+    'Yes',
+    'blue',
+    '😀',
+    ' ',
+    '. ',
+    '\n',
+    '\r\n',
+    '- ',
+    '1. ',
+    '**',
+    '[1]',
+    ':',
+    '|',
+    '```',
+    '> ',
+    '店。',
+  );
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 30 }), (parts) => {
+      const answer = parts.join('');
+      let previous = 0;
+      for (const { start, end } of splitClaims(answer, 'Is it blue?')) {
+        expect(start).toBeGreaterThanOrEqual(previous);
+        expect(answer.slice(start, end)).toMatch(/^\S(.*\S)?$/s);
+        previous = end;
+      }
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
