@@ -92,7 +92,7 @@ async function fitted(method: FittedMethod): Promise<void> {
     FITTING_SETS.map((set) => [set, scoredBy(unseen.get(set)!, sets.get(set)!)]),
   );
   for (const set of OTHER_SETS) scored.set(set, scoredBy(SHIPPED[method], await examined(set, method)));
-  report(`Method ${method}: each set scored by weights and a threshold fitted without it`, scored);
+  report(`Method ${method}: each set scored by weights fitted without it`, scored);
 
   const folds = foldsOf(sets.get('ragtruth')!);
   const fits: Record<string, (train: Examined[]) => RiskModel> = {

@@ -1,4 +1,4 @@
-// Fits the shipped weights and thresholds, and writes them to src/verify/weights.json.
+// Fits the shipped weights, and writes them to src/verify/weights.json.
 import { writeFileSync } from 'node:fs';
 import { examined, fitOn, isLabelledUnsupported } from '../bench/support/fitting.ts';
 import { FITTING_SETS } from '../bench/support/grounding.ts';
@@ -9,15 +9,15 @@ for (const method of ['claims', 'lexical'] as const) {
   const sets = [];
   for (const set of FITTING_SETS) sets.push(await examined(set, method));
   models[method] = fitOn(sets);
-  const edits = sets
+  const plain = sets
     .flat()
     .flatMap((row) =>
       row.findings.flatMap((finding) =>
-        finding.kind === 'weighed' && finding.isPlainEdit ? isLabelledUnsupported(row, finding) : [],
+        finding.kind === 'weighed' && finding.isPlainlyUnbacked ? isLabelledUnsupported(row, finding) : [],
       ),
     );
   console.log(
-    `${method}: ${sets.flat().length} rows; ${edits.filter(Boolean).length} of ${edits.length} plain edits are labelled unsupported.`,
+    `${method}: ${sets.flat().length} rows; ${plain.filter(Boolean).length} of ${plain.length} plainly unbacked claims are labelled unsupported.`,
   );
 }
 writeFileSync(new URL('../src/verify/weights.json', import.meta.url), `${JSON.stringify(models, null, 2)}\n`);

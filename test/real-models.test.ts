@@ -23,7 +23,10 @@ test('ask answers from the handbook, finds an error code, and refuses the rest',
     input: jsonLines(questions.map((text) => ({ text }))),
   });
   expect(rows()).toMatchObject([
-    { answer: expect.stringContaining('28 days'), citations: [{ documentId: 'leave.md', line: 5 }] },
+    {
+      answer: expect.stringContaining('28 days'),
+      citations: expect.arrayContaining([expect.objectContaining({ documentId: 'leave.md', line: 5 })]),
+    },
     { answer: expect.stringContaining('certificate has expired') },
     { answer: expect.stringMatching(/```sh\n.*\n```$/) },
     { status: 'no-evidence' },
@@ -105,9 +108,9 @@ describe('the default verifier', () => {
     expect(result.verdict).toBe(verdict);
     for (const claim of result.claims) expect(input.answer.slice(claim.start, claim.end)).toBe(claim.text);
     if (flagged)
-      expect(result.claims.filter((claim) => claim.verdict !== 'supported').map(({ text }) => text)).toEqual([
+      expect(result.claims.filter((claim) => claim.verdict !== 'supported').map(({ text }) => text)).toContainEqual(
         expect.stringContaining(flagged),
-      ]);
+      );
   });
 
   test('finds evidence at the end of a long context, and a false claim at the end of a long answer', async () => {

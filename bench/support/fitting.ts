@@ -1,4 +1,4 @@
-import { metricsOf, type Outcome } from '../../src/math/metrics.ts';
+import type { Outcome } from '../../src/math/metrics.ts';
 import { mean } from '../../src/math/statistics.ts';
 import { createEntailer } from '../../src/models/entailer.ts';
 import { type Bag, fitRisk } from '../../src/verify/calibration/fit-risk.ts';
@@ -13,6 +13,9 @@ export type FittedMethod = 'claims' | 'lexical';
 export interface Examined extends GroundingRow {
   readonly findings: readonly Finding[];
 }
+
+/** About half of the fitting rows are unsupported, so this is where balanced accuracy peaks. */
+const THRESHOLD = 0.5;
 
 const entailer = cachedEntailer(createEntailer());
 
@@ -53,16 +56,14 @@ export function fitOn(sets: readonly (readonly Examined[])[]): RiskModel {
       }),
     ),
   );
-  const claims = sets
-    .flat()
-    .flatMap((row) =>
-      row.spans
-        ? row.findings.map((finding) => ({
-            claims: signalsOf([finding]),
-            label: isLabelledUnsupported(row, finding) ? (1 as const) : (0 as const),
-          }))
-        : [],
-    );
+  const claims = sets.flat().flatMap((row) =>
+    row.spans
+      ? row.findings.map((finding) => ({
+          claims: signalsOf([finding]),
+          label: isLabelledUnsupported(row, finding) ? (1 as const) : (0 as const),
+        }))
+      : [],
+  );
   const bags = [
     ...answers,
     ...claims.map((claim) => ({ ...claim, weight: 1 / claims.length / sets.length, stratum: sets.length })),
@@ -75,26 +76,13 @@ export function fitOn(sets: readonly (readonly Examined[])[]): RiskModel {
   });
 
   // The offsets took up the sets' base rates, so the bias is set afresh: the mean risk is to be the mean rate.
-  const overSets = (model: RiskModel, measure: (outcomes: Outcome[]) => number): number =>
-    mean(sets.map((rows) => measure(outcomesOf(model, rows))));
+  const excess = (model: RiskModel): number =>
+    mean(sets.map((rows) => mean(outcomesOf(model, rows).map(({ risk, label }) => risk - label))));
   let [low, high] = [-10, 10];
   while (high - low > 1e-3) {
     const bias = (low + high) / 2;
-    if (
-      overSets({ ...slopes, bias, threshold: 0.5 }, (outcomes) =>
-        mean(outcomes.map(({ risk, label }) => risk - label)),
-      ) > 0
-    )
-      high = bias;
+    if (excess({ ...slopes, bias, threshold: THRESHOLD }) > 0) high = bias;
     else low = bias;
   }
-  const candidates = Array.from({ length: 21 }, (_, step) => ({
-    ...slopes,
-    bias: Number(low.toFixed(3)),
-    threshold: (30 + 2 * step) / 100,
-  }));
-  const accuracies = candidates.map((model) => overSets(model, (outcomes) => metricsOf(outcomes).balancedAccuracy));
-  // Smoothed over its neighbours, since the best single step is mostly luck.
-  const smoothed = accuracies.map((_, step) => mean(accuracies.slice(Math.max(0, step - 2), step + 3)));
-  return candidates[smoothed.indexOf(Math.max(...smoothed))]!;
+  return { ...slopes, bias: Number(low.toFixed(3)), threshold: THRESHOLD };
 }

@@ -18,11 +18,11 @@ export const OTHER_SETS = ['halueval-qa', 'truthfulqa', 'pubmedqa-swapped'] as c
 
 /** How many rows of each set the models read. The rest would take hours on two cores. */
 const SAMPLE_SIZES: Readonly<Record<string, number>> = {
-  ragtruth: 300,
-  summedits: 300,
+  ragtruth: 420,
+  summedits: 500,
   q2: 1088,
-  begin: 400,
-  expertqa: 300,
+  begin: 600,
+  expertqa: 450,
   wice: 349,
   'halueval-qa': 200,
   truthfulqa: 500,

@@ -33,6 +33,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exitCode = EXIT.error;
 });
 
+// If Node runs out of work before the command has ended, nothing was checked, and that must not look like success.
+const stalled = (): void => {
+  printError('The command stalled and was abandoned.');
+  process.exitCode = 1;
+};
+process.once('beforeExit', stalled);
+
 try {
   await program.parseAsync();
 } catch (error) {
@@ -40,3 +47,4 @@ try {
   else if (!(error instanceof CommanderError)) throw error;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.error;
 }
+process.off('beforeExit', stalled);

@@ -10,11 +10,15 @@ const OTHER = new Set(
   ve bir yang dan`.split(/\s+/),
 );
 
+export function isLatin(text: string): boolean {
+  const others = text.match(/[^\P{L}\p{sc=Latin}]/gu)?.length ?? 0;
+  return others === 0 || others < 0.4 * text.match(/\p{L}/gu)!.length;
+}
+
 /** True when a text is plainly in a language other than English. Short or doubtful text counts as English. */
 export function isForeign(text: string): boolean {
-  const sample = text.slice(0, 5000);
-  const letters = sample.match(/\p{L}/gu)?.length ?? 0;
-  if ((sample.match(/\p{sc=Latin}/gu)?.length ?? 0) < 0.6 * letters) return true;
+  const sample = text.slice(0, 1500);
+  if (!isLatin(sample)) return true;
   const forms = wordsOf(sample).map((word) => word.form);
   const other = forms.filter((form) => OTHER.has(form)).length;
   return other >= Math.max(2, forms.length / 20) && other > 2 * forms.filter((form) => ENGLISH.has(form)).length;

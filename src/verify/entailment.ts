@@ -1,6 +1,7 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Entailer, Entailment } from '../core/models.ts';
+import { sum } from '../math/statistics.ts';
 import { backs } from '../text/quantities.ts';
 import type { Claim } from './claims/split-claims.ts';
 import { type Selection, windowOf } from './evidence/select.ts';
@@ -16,6 +17,8 @@ export interface Inquiry {
 export interface Readings {
   readonly tight: Entailment;
   readonly wide?: Entailment;
+  /** Whether the whole context fits in the wider evidence. */
+  readonly sawAll: boolean;
 }
 
 const TIGHT_BYTES = 400;
@@ -36,7 +39,15 @@ export async function readClaims(
   });
   const wide = await entail(entailer, doubtful, (claim) => claim.alternative ?? claim.statement, WIDE_BYTES, options);
   const second = new Map(doubtful.map((inquiry, index) => [inquiry, wide[index]]));
-  return inquiries.map((inquiry, index) => ({ tight: tight[index]!, wide: second.get(inquiry) }));
+  return inquiries.map((inquiry, index) => ({
+    tight: tight[index]!,
+    wide: second.get(inquiry),
+    sawAll: fitsWhole(inquiry.sources),
+  }));
+}
+
+function fitsWhole({ statements }: Sources): boolean {
+  return statements.length < WIDE_BYTES && sum(statements.map(({ bytes }) => bytes + 1)) <= WIDE_BYTES;
 }
 
 /** An entailer can't convert, so "1,500 metres" is put to it as the evidence's "1.5 km" once the values agree. */

@@ -7,7 +7,7 @@ import { type EvidenceSpan, findQuotation } from './evidence/quotation.ts';
 import { selectEvidence } from './evidence/select.ts';
 import { analyse, readSources, type Sources } from './evidence/sources.ts';
 import { type Comparison, compare } from './signals/comparison.ts';
-import { entailerSignals } from './signals/entailer-signals.ts';
+import { entailerSignals, isFirmlyRejected } from './signals/entailer-signals.ts';
 import { isPlainEdit, wordSignals } from './signals/word-signals.ts';
 
 /** An answer to check, after validation. */
@@ -24,7 +24,8 @@ export interface Weighable extends Inquiry {
   readonly kind: 'weighed';
   readonly comparison: Comparison;
   readonly signals: Signals;
-  readonly isPlainEdit: boolean;
+  /** Whether a signal objects so plainly that the weights may not overrule it. */
+  readonly isPlainlyUnbacked: boolean;
   readonly readings?: Readings;
 }
 
@@ -43,13 +44,15 @@ export async function examine(
   const open = findings.flat().filter((finding) => finding.kind === 'weighed');
   if (!entailer) return findings;
   const readings = await readClaims(entailer, open, options);
-  const read = new Map(
-    open.map((finding, index) => [
-      finding as Finding,
-      { ...finding, readings: readings[index]!, signals: { ...finding.signals, ...entailerSignals(readings[index]!) } },
-    ]),
+  let next = 0;
+  return findings.map((claims) =>
+    claims.map((finding) => (finding.kind === 'weighed' ? withReadings(finding, readings[next++]!) : finding)),
   );
-  return findings.map((claims) => claims.map((finding) => read.get(finding) ?? finding));
+}
+
+function withReadings(finding: Weighable, readings: Readings): Weighable {
+  const signals = { ...finding.signals, ...entailerSignals(readings) };
+  return { ...finding, readings, signals, isPlainlyUnbacked: finding.isPlainlyUnbacked || isFirmlyRejected(readings) };
 }
 
 function compareWords({ question, answer, passages }: Case): Finding[] {
@@ -71,7 +74,7 @@ function compareWords({ question, answer, passages }: Case): Finding[] {
       selection,
       comparison,
       signals: wordSignals(stated, comparison),
-      isPlainEdit: isPlainEdit(comparison),
+      isPlainlyUnbacked: isPlainEdit(comparison),
     };
   });
 }

@@ -11,9 +11,6 @@ export interface RiskModel {
 /** Fitted by scripts/fit-verifier.ts. */
 export const SHIPPED: Readonly<Record<'claims' | 'lexical', RiskModel>> = fitted;
 
-/** About the share of such claims that are labelled unsupported; scripts/fit-verifier.ts prints it. */
-const PLAIN_EDIT_RISK = 0.75;
-
 function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signals): number {
   let logit = bias;
   for (const name in signals) logit += (weights[name] ?? 0) * signals[name]!;
@@ -23,7 +20,8 @@ function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signa
 export function riskOf(model: Omit<RiskModel, 'threshold'>, finding: Finding): number {
   if (finding.kind !== 'weighed') return finding.kind === 'quoted' ? 0 : 1;
   const risk = 1 / (1 + Math.exp(-logitOf(model, finding.signals)));
-  return finding.isPlainEdit ? Math.max(risk, PLAIN_EDIT_RISK) : risk;
+  // Most such claims are labelled unsupported (scripts/fit-verifier.ts counts them). The slope keeps their order.
+  return finding.isPlainlyUnbacked ? Math.max(risk, 0.5 + 0.2 * risk) : risk;
 }
 
 /** The maximum, so that true sentences neither dilute a false one nor add up to a doubt. */

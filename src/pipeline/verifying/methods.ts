@@ -1,7 +1,7 @@
 import type { CallOptions } from '../../core/call.ts';
 import type { Embedder, Entailer } from '../../core/models.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
-import { isForeign } from '../../text/language.ts';
+import { isForeign, isLatin } from '../../text/language.ts';
 import { type CalibrationReport, calibrateWith } from '../../verify/calibration/cross-validate.ts';
 import { cgsLearner, claimsLearner, type Example, type Learner } from '../../verify/calibration/learners.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
@@ -44,7 +44,9 @@ export function methodOf(
   }
   const { method, threshold } = config;
   const judge = ({ answer }: Case, findings: readonly Finding[]): Verification => {
-    const claims = findings.map((finding) => judgeClaim(answer, finding, config));
+    const claims = findings.map((finding) =>
+      judgeClaim(answer, ENGLISH_ONLY.includes(config.entailer) ? unreadable(finding) : finding, config),
+    );
     return { ...summarise(claims), method, threshold, cgs: null, warnings: [] };
   };
   return combine(
@@ -53,6 +55,14 @@ export function methodOf(
     (cases, options) => examine(cases, method === 'claims' ? models.entailer : undefined, options),
     judge,
   );
+}
+
+/** An English model can't vouch for new words in another script, though it often says that it can. */
+function unreadable(finding: Finding): Finding {
+  if (finding.kind !== 'weighed' || isLatin(finding.claim.statement)) return finding;
+  return finding.comparison.words.some(({ isMissing }) => isMissing)
+    ? { ...finding, isPlainlyUnbacked: true }
+    : finding;
 }
 
 function combine<Input, Settings extends { readonly threshold: number }>(

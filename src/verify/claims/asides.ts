@@ -19,7 +19,7 @@ const CONNECTIVE =
 const OPENING = new RegExp(
   `^${any(
     `(?:${INTERJECTION}|${CONNECTIVE}|yes|yeah|yep|no|nope|absolutely) ?[,!:—–]+`,
-    '(?:but|and) ',
+    `(?:but|and|unfortunately|sorry|${I_AM} (?:afraid|sorry)(?: that)?) (?!for |about |to )`,
     `(?:based (?:solely |only )?on|according to|as (?:stated|mentioned|described|noted) in|as per) ${SOURCES}(?: ?[,:]| (?=the |it |there |i ))`,
     `(?:from|in) ${SOURCES} ?[,:]`,
     `${SOURCES} (?:also )?(?:state|say|mention|suggest|indicate|note|explain|report|highlight|add|show)s? that `,
@@ -54,6 +54,10 @@ const COURTESY = new RegExp(
   'i',
 );
 
+/** Sending the user elsewhere asserts nothing, unless it gives a name, number or address. */
+const REFERRAL =
+  /^(?:Please|You (?:may|might) want to|I(?: would|'d)? (?:recommend|suggest)) (?:contact|consult|check|refer|reach|rephras|try rephras|ask)[^\p{Lu}\d@/]*$/u;
+
 const REFUSAL = new RegExp(
   `^${any(
     `(?:i|we) (?:really |honestly )?${CANNOT} (?:really )?(?:know|tell|say|find|answer|see|determine|confirm|help|provide|locate|verify|give|have (?:any |enough |that |the |this |sufficient )?(?:access|information|details|data|answer|context|idea))\\b`,
@@ -63,6 +67,7 @@ const REFUSAL = new RegExp(
     `(?:none of )?${SOURCES} (?:(?:do not|don't|does not|doesn't|did not) (?:\\w+ly )?(?:say|state|mention|specify|provide|contain|include|cover|give|address|answer|offer|discuss|indicate)|(?:says?|contains?|provides?|has|have) no(?:thing)?)\\b`,
     "(?:there is|there's|there are) (?:no|not enough|insufficient) (?:\\w+ )?(?:information|mention|details)\\b|(?:no|not enough|insufficient) (?:\\w+ )?information\\b",
     `.{0,80}(?:is|are|was)(?: not|n't) (?:\\w+ly )?(?:mentioned|specified|stated|provided|covered|given|found|available) in ${SOURCES}`,
+    `(?:there is|there's) nothing (?:about .{1,80} )?in ${SOURCES}|nothing in ${SOURCES}`,
     "it(?: is|'s) (?:not possible|impossible) to (?:say|tell|answer|determine)\\b",
   )}`,
   'i',
@@ -103,7 +108,7 @@ export function assertionIn(sentence: string): string {
     if (opening) {
       rest = rest.slice(opening[0].length);
       if (/^(?:did|do) you know/i.test(opening[0])) rest = rest.replace(/\?$/, '.');
-    } else if (COURTESY.test(rest) || REFUSAL.test(rest) || isPlainQuestion(rest)) {
+    } else if (COURTESY.test(rest) || REFUSAL.test(rest) || REFERRAL.test(rest) || isPlainQuestion(rest)) {
       const tagged = /^(.+), (?:right|ok|isn't it|doesn't it|aren't they)\?$/i.exec(rest);
       if (tagged) return `${tagged[1]}.`;
       const joint = JOINT.exec(rest);

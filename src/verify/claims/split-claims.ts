@@ -67,11 +67,9 @@ function restates(assertion: string, statement: string, denied: boolean): boolea
   const said = new Set(keywordsOf(assertion));
   const asked = keywordsOf(statement);
   const negates = (text: string): boolean => wordsOf(text).some(({ form }) => isNegation(form));
-  const repeats = asked.filter((stem) => said.has(stem)).length >= 0.5 * asked.length;
-  return (
-    repeats &&
-    (denied ? negates(assertion) || !asked.every((stem) => said.has(stem)) : negates(assertion) === negates(statement))
-  );
+  const lost = asked.filter((stem) => !said.has(stem));
+  const repeats = lost.length <= asked.length / 2 && (denied || !lost.some((stem) => /\d/.test(stem)));
+  return repeats && (denied ? negates(assertion) || lost.length > 0 : negates(assertion) === negates(statement));
 }
 
 function standalone(

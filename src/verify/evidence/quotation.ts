@@ -7,7 +7,7 @@ export interface EvidenceSpan extends Span {
 }
 
 const OPENS = /(?:^|\n[ \t]*(?:[-*+•>]|\d{1,3}[.)]|#{1,6})?|[.!?…。！？][^\p{L}\p{N}\s]{0,4}(?:\[\d+\])*)\s*$/u;
-const CLOSES = /^[.!。]?[ \t]*(?:\r?\n|$)|^[.!。](?:\s|$)/;
+const CLOSES = /^[.!。]?[ \t]*(?:\r?\n|$)|^[.!](?:\s|$)|^[。！]/;
 
 /**
  * Where the context has the claim word for word, from a sentence's start to a sentence's end. Less wouldn't do:

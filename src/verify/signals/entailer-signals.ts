@@ -15,6 +15,12 @@ export function entailerSignals(readings: Readings): Record<string, number> {
   return {
     doubt: -logit(best.entailment),
     worstDoubt: -logit(Math.min(tight.entailment, wide.entailment)),
-    contradiction: logit(best.contradiction),
+    // Below about a tenth it says nothing: an invented fact is neutral, not contradicted.
+    contradiction: Math.max(0, logit(best.contradiction) + 0.7),
   };
+}
+
+/** True when the entailer has read all of the context, so that no evidence was missed, and firmly finds no support. */
+export function isFirmlyRejected(readings: Readings): boolean {
+  return readings.sawAll && bestReading(readings).entailment < 0.05;
 }

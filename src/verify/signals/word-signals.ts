@@ -1,5 +1,5 @@
 import { sum } from '../../math/statistics.ts';
-import type { Word } from '../../text/words.ts';
+import { isNegation, type Word } from '../../text/words.ts';
 import type { Analysis, Statement } from '../evidence/sources.ts';
 import type { ClaimWord, Comparison } from './comparison.ts';
 
@@ -40,13 +40,19 @@ export function wordSignals(claim: Analysis, comparison: Comparison): Record<str
  * too few such claims to teach their weight, and paraphrase can't explain them.
  */
 export function isPlainEdit({ words, nearby, missing, conflicts, flipped, opposed }: Comparison): boolean {
-  const isEdited = conflicts.some(({ claimed }) => missing.includes(claimed)) || opposed.length > 0;
+  const [source] = nearby as [Statement];
   const others = words.filter(
     ({ stem, weight }) => weight > 0.5 && !opposed.some(({ claimed }) => claimed.stem === stem),
   );
-  const isCopy = others.length > 0 && others.every(({ stem }) => nearby[0]!.terms.has(stem));
-  // In a long statement, a negation may well belong to another clause.
-  return isCopy && (isEdited || (flipped.length > 0 && nearby[0]!.terms.size <= 2 * words.length + 1));
+  if (others.length === 0 || !others.every(({ stem }) => source.terms.has(stem))) return false;
+  if (conflicts.some(({ claimed }) => missing.includes(claimed))) return true;
+  // With other words added or left out, a negation or an opposite may well belong to those.
+  const sourceWords = source.words.filter(({ content }) => content).length;
+  const negation = source.words.findIndex(({ form }) => isNegation(form));
+  const negated = source.words.find(({ content }, index) => content && index > negation);
+  const isFlipped = flipped.some(({ stem }) => negation < 0 || stem === negated?.stem);
+  const isSameShape = words.length <= 8 && sourceWords <= words.length + 2 * source.quantities.length + 2;
+  return isSameShape && (isFlipped || opposed.some(({ stated }) => source.words.some(({ form }) => form === stated)));
 }
 
 /** The share of the claim's pairs of neighbouring words that the evidence lacks. */
