@@ -1,9 +1,9 @@
 import type { CallOptions } from '../core/call.ts';
-import type { Location, Span } from '../core/document.ts';
 import type { Generator } from '../core/models.ts';
 import { demandCount } from '../core/validate.ts';
 import type { Verification } from '../verify/result.ts';
-import { citationsOf, draftAnswer } from './draft.ts';
+import { type Citation, citationsOf } from './citations.ts';
+import { generate, quote } from './draft.ts';
 import { corpusOf, type Index } from './open-index.ts';
 import { type Question, textOf } from './search/questions.ts';
 import { plainTopK, type SearchOptions, type SearchResult } from './search/search.ts';
@@ -14,13 +14,6 @@ export interface PipelineOptions {
   /** Without one, the answer quotes the sources. */
   readonly generator?: Generator;
   readonly verifier?: Pick<Verifier, 'verify'>;
-}
-
-/** The offsets index the document. */
-export interface Citation extends Span, Location {
-  /** The index of a claim of `verification`. */
-  readonly claim: number;
-  readonly documentId: string;
 }
 
 export interface AskResult extends SearchResult {
@@ -48,34 +41,24 @@ export function createPipeline({ index, generator, verifier = createVerifier() }
   const corpus = corpusOf(index);
 
   async function ask(question: Question, options: SearchOptions = {}): Promise<AskResult> {
-    // Guard, retrieve, gate.
-    return answer(textOf(question) ?? '', await index.search(question, options), options);
+    const found = await index.search(question, options); // guard, retrieve, gate
+    return answer(textOf(question) ?? '', found, options);
   }
 
-  async function answer(
-    question: string,
-    found: SearchResult,
-    { signal, onProgress }: CallOptions,
-  ): Promise<AskResult> {
+  async function answer(question: string, found: SearchResult, call: CallOptions): Promise<AskResult> {
     const unanswered = { ...found, answer: null, citations: [], verification: null };
     if (!found.hasEvidence) return { status: 'no-evidence', ...unanswered };
 
-    const draft = await draftAnswer(corpus, question, found, generator, { signal, onProgress });
-    const context = draft.sources.map(({ documentId: id, text }) => ({ id, text }));
-    const verification = await verifier.verify(
-      { question, answer: draft.text, context, logprobs: draft.logprobs },
-      { signal, onProgress },
-    );
-    if (generator && verification.verdict === 'no-claims') return { status: 'declined', ...unanswered };
+    const draft = await (generator ? generate(generator, question, found, call) : quote(corpus, question, found, call));
+    const { text, evidence, logprobs } = draft;
 
-    const status = verification.verdict === 'ungrounded' ? 'flagged' : 'answered';
-    return {
-      status,
-      ...found,
-      answer: draft.text,
-      citations: await citationsOf(corpus, draft, verification),
-      verification,
-    };
+    const context = evidence.map((passage) => ({ id: passage.documentId, text: passage.text }));
+    const verification = await verifier.verify({ question, answer: text, context, logprobs }, call);
+    if (verification.verdict === 'no-claims') return { status: 'declined', ...unanswered };
+
+    const status = verification.verdict === 'grounded' ? 'answered' : 'flagged';
+    const citations = await citationsOf(corpus, evidence, verification);
+    return { status, ...found, evidence, answer: text, citations, verification };
   }
 
   async function compare(

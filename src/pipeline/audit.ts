@@ -39,7 +39,7 @@ export interface Audit {
   readonly storedRepairs: number;
 }
 
-const EXAMINED = 50_000;
+const EXAMINED = 100_000;
 
 /** Reports what other than meaning may drive the ranking. It changes nothing. */
 export async function audit(corpus: Corpus, options: AuditOptions): Promise<Audit> {

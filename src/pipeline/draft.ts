@@ -3,8 +3,7 @@ import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
 import { locate } from '../documents/locate.ts';
-import type { Verification } from '../verify/result.ts';
-import type { Citation } from './ask.ts';
+import { isQuotation } from '../verify/examine.ts';
 import type { Corpus } from './corpus.ts';
 import { removerOf } from './indexing/boilerplate.ts';
 import type { Evidence, SearchResult } from './search/search.ts';
@@ -13,29 +12,27 @@ import type { Evidence, SearchResult } from './search/search.ts';
 export interface Draft {
   readonly text: string;
   readonly logprobs?: readonly number[];
-  /** What it is verified against, in the order of the evidence. */
-  readonly sources: readonly Pick<Evidence, 'documentId' | 'text' | 'start'>[];
+  /** What it was drawn from. A quoted passage is cut anew where the quotation needs that. */
+  readonly evidence: readonly Evidence[];
 }
 
-export async function draftAnswer(
-  corpus: Corpus,
+export async function generate(
+  generator: Generator,
   question: string,
-  found: SearchResult,
-  generator: Generator | undefined,
+  { evidence }: SearchResult,
   options: CallOptions,
 ): Promise<Draft> {
-  if (!generator) return quote(corpus, question, found, options);
   try {
-    const { text, logprobs } = await generator.generate({ question, evidence: found.evidence }, options);
+    const { text, logprobs } = await generator.generate({ question, evidence }, options);
     if (typeof text !== 'string' || text.trim() === '') throw new Error('its reply was empty');
-    return { text, logprobs, sources: found.evidence };
+    return { text, logprobs, evidence };
   } catch (cause) {
     options.signal?.throwIfAborted();
     throw new GroundwireError('MODEL_FAILED', `The generator ${generator.id} failed: ${messageOf(cause)}`, { cause });
   }
 }
 
-async function quote(
+export async function quote(
   corpus: Corpus,
   question: string,
   { evidence, shortAnswer }: SearchResult,
@@ -52,8 +49,7 @@ async function quote(
   }
   const [document] = await corpus.store.documents([passage.documentId]);
   // The document may have been updated since the search.
-  if (document?.text.slice(passage.start, passage.end) !== passage.text)
-    return { text: passage.text, sources: evidence };
+  if (document?.text.slice(passage.start, passage.end) !== passage.text) return { text: passage.text, evidence };
 
   const remove = await removerOf(corpus);
   const isBoilerplate = (sentence: string): boolean => remove(sentence).trim() === '';
@@ -64,32 +60,20 @@ async function quote(
     around: shortAnswer ?? undefined,
     isBoilerplate,
   };
-  const { start, end } = await chooseQuote(request, corpus.reranker, options);
-  const text = document.text.slice(start, end);
-  return {
-    text,
-    sources: evidence.map((source) =>
-      source === passage ? { documentId: document.id, text, start } : { ...source, text: '' },
-    ),
-  };
-}
+  const quoted = await chooseQuote(request, corpus.reranker, options);
+  const text = document.text.slice(quoted.start, quoted.end);
 
-/** Each supported claim's evidence, as places in the documents. */
-export async function citationsOf(corpus: Corpus, { sources }: Draft, { claims }: Verification): Promise<Citation[]> {
-  const documents = await corpus.store.documents([
-    ...new Set(sources.filter(({ text }) => text).map(({ documentId }) => documentId)),
-  ]);
-  return claims.flatMap(({ verdict, evidence }, claim) =>
-    (verdict === 'supported' ? evidence : []).map((span) => {
-      const { documentId, start: offset } = sources[span.passage]!;
-      const document = documents.find(({ id }) => id === documentId);
-      return {
-        claim,
-        documentId,
-        start: offset + span.start,
-        end: offset + span.end,
-        ...(document && locate(document, offset + span.start)),
-      };
-    }),
-  );
+  const cut = (start: number, end: number): Evidence => ({
+    ...passage,
+    start,
+    end,
+    text: document.text.slice(start, end),
+    ...locate(document, start),
+  });
+  const widened = cut(Math.min(passage.start, quoted.start), Math.max(passage.end, quoted.end));
+  // Where the verifier wouldn't see whole sentences in the passage, the quotation stands alone, so that it needs no model.
+  const source = isQuotation({ question, answer: text, passages: [widened.text] })
+    ? widened
+    : cut(quoted.start, quoted.end);
+  return { text, evidence: evidence.map((other) => (other === passage ? source : other)) };
 }

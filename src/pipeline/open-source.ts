@@ -4,7 +4,7 @@ import { fingerprint } from '../core/hash.ts';
 import { errorAtPath, type Problem } from '../documents/problems.ts';
 import { cachePath } from '../models/cache.ts';
 import { isPostgresUrl } from '../store/open-store.ts';
-import { isSqliteFile } from '../store/sqlite-file.ts';
+import { isSqliteFile } from '../store/sqlite/file.ts';
 import { INDEX_FORMAT } from '../store/store.ts';
 import type { SyncOptions } from './indexing/sync.ts';
 import { embedderFrom } from './models.ts';

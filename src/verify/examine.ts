@@ -1,6 +1,7 @@
 // Gathers everything that is known about each claim. Weighing it is left to risk.ts, so that weights can be refitted.
 import type { CallOptions } from '../core/call.ts';
 import type { Entailer } from '../core/models.ts';
+import { trimSpan } from '../text/sentences.ts';
 import { type Claim, splitClaims } from './claims/split-claims.ts';
 import { type Inquiry, inSourcesNotation, type Readings, readClaims } from './entailment.ts';
 import { type EvidenceSpan, findQuotation } from './evidence/quotation.ts';
@@ -55,10 +56,25 @@ function withReadings(finding: Weighable, readings: Readings): Weighable {
   return { ...finding, readings, signals, isPlainlyUnbacked: finding.isPlainlyUnbacked || isFirmlyRejected(readings) };
 }
 
-function compareWords({ question, answer, passages }: Case): Finding[] {
+/** Whether the context has every claim of the answer word for word, so that no model is needed. */
+export function isQuotation(one: Case): boolean {
+  const claims = claimsOf(one);
+  return claims.length > 0 && claims.every((claim) => findQuotation(one.passages, one.answer, claim));
+}
+
+/** What would be an aside in an answer, such as "Please ask your manager.", is a claim when quoted from the context. */
+function claimsOf({ question, answer, passages }: Case): Claim[] {
+  const claims = splitClaims(answer, question);
+  if (claims.length > 0 || answer.trim() === '') return claims;
+  const whole = { ...trimSpan(answer, 0, answer.length), assertion: answer, statement: answer };
+  return findQuotation(passages, answer, whole) ? [whole] : [];
+}
+
+function compareWords(one: Case): Finding[] {
+  const { question, answer, passages } = one;
   const asked = analyse(question);
   let sources: Sources | undefined;
-  return splitClaims(answer, question).map((claim) => {
+  return claimsOf(one).map((claim) => {
     const evidence = findQuotation(passages, answer, claim);
     if (evidence) return { kind: 'quoted', claim, evidence };
     sources ??= readSources(passages);

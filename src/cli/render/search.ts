@@ -15,7 +15,7 @@ export function renderAnswer(result: AskResult): string {
     result.shortAnswer ? `${styled('bold', excerpt(result.shortAnswer.text, 300))}\n` : [],
     `${safe(result.answer)}\n`,
     doubted.map(({ text, reason }) => `${styled('red', 'Not backed:')} "${excerpt(text)}" ${safe(reason)}`),
-    `${styled('dim', 'Source:')} ${(firstOfEach.length > 0 ? firstOfEach : result.evidence.slice(0, 1)).map(placeOf).join(', ')}`,
+    `${styled('dim', 'Source:')} ${firstOfEach.map(placeOf).join(', ')}`,
     styled('dim', standingOf(result)),
   ]
     .flat()

@@ -1,12 +1,12 @@
 // Changes to a collection's documents. Each runs inside the caller's transaction.
-import { dot } from '../math/vectors.ts';
-import { escapeText } from './escape.ts';
-import type { Sql } from './postgres-connection.ts';
-import { tsvectorOf } from './postgres-keywords.ts';
-import { COLLECTION_COLUMNS, type Collection, collectionTables, keyOf } from './postgres-schema.ts';
-import { encodeVector } from './postgres-vectors.ts';
-import { documentRow } from './rows.ts';
-import { labelsOf, type NewDocument } from './store.ts';
+import { dot } from '../../math/vectors.ts';
+import { escapeText } from '../escape.ts';
+import { documentRow } from '../rows.ts';
+import { labelsOf, type NewDocument } from '../store.ts';
+import type { Sql } from './connection.ts';
+import { tsvectorOf } from './keywords.ts';
+import { COLLECTION_COLUMNS, type Collection, collectionTables, keyOf } from './schema.ts';
+import { encodeVector } from './vectors.ts';
 
 const ROWS_AT_ONCE = 500;
 

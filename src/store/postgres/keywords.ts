@@ -1,10 +1,10 @@
 // Full-text search in PostgreSQL. Its own ranking ignores how rare a term is, so this works out BM25 as FTS5 does.
-import { searchTerms } from '../text/words.ts';
-import type { Sql } from './postgres-connection.ts';
-import { filterOf } from './postgres-filter.ts';
-import type { Collection } from './postgres-schema.ts';
-import { questionTerms } from './rows.ts';
-import type { Query } from './store.ts';
+import { searchTerms } from '../../text/words.ts';
+import { questionTerms } from '../rows.ts';
+import type { Query } from '../store.ts';
+import type { Sql } from './connection.ts';
+import { filterOf } from './filter.ts';
+import type { Collection } from './schema.ts';
 
 interface Term {
   readonly term: string;

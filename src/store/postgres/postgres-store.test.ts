@@ -4,15 +4,15 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { inspect } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { runSql } from '../../test/support/postgres.ts';
-import { closing, freshDatabase, hasPostgres } from '../../test/support/postgres-or-file.ts';
-import type { GroundwireError } from '../core/errors.ts';
-import { makeGuardTrial } from '../guard/synthetic.ts';
-import { normalise } from '../math/vectors.ts';
-import { openStore } from './open-store.ts';
-import { publicUrlOf } from './postgres-url.ts';
-import { GRAPH_FROM } from './postgres-vectors.ts';
-import type { NearestQuery, NewDocument, Store } from './store.ts';
+import { runSql } from '../../../test/support/postgres.ts';
+import { closing, freshDatabase, hasPostgres } from '../../../test/support/postgres-or-file.ts';
+import type { GroundwireError } from '../../core/errors.ts';
+import { makeGuardTrial } from '../../guard/synthetic.ts';
+import { normalise } from '../../math/vectors.ts';
+import { openStore } from '../open-store.ts';
+import type { NearestQuery, NewDocument, Store } from '../store.ts';
+import { publicUrlOf } from './url.ts';
+import { GRAPH_FROM } from './vectors.ts';
 
 function documentOf(n: number, vector: ArrayLike<number>, text = 'tea'): NewDocument {
   const passages = [{ start: 0, end: text.length, searchText: text, vector: Float32Array.from(vector) }];

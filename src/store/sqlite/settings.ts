@@ -1,6 +1,6 @@
-import { escapeText } from './escape.ts';
-import type { SqliteConnection } from './sqlite-connection.ts';
-import type { Settings } from './store.ts';
+import { escapeText } from '../escape.ts';
+import type { Settings } from '../store.ts';
+import type { SqliteConnection } from './connection.ts';
 
 export function sqliteSettings(connection: SqliteConnection, collection: string): Settings {
   const place = (key: string): string[] => [escapeText(collection), escapeText(key)];

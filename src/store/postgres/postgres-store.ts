@@ -1,11 +1,4 @@
-import { escapeText } from './escape.ts';
-import { PostgresConnection, type Sql } from './postgres-connection.ts';
-import { filterOf } from './postgres-filter.ts';
-import { matchingPassages } from './postgres-keywords.ts';
-import { COLLECTION_COLUMNS, type Collection, keyOf, prepareSchema } from './postgres-schema.ts';
-import { postgresSettings } from './postgres-settings.ts';
-import { buildGraph, floatBytesOf, lacksGraph, nearestPassages } from './postgres-vectors.ts';
-import { beginChange, deleteDocuments, insertDocuments } from './postgres-write.ts';
+import { escapeText } from '../escape.ts';
 import {
   type CatalogRow,
   catalogFrom,
@@ -14,7 +7,7 @@ import {
   type PassageRow,
   passageFrom,
   WHOLE_INDEX,
-} from './rows.ts';
+} from '../rows.ts';
 import type {
   Census,
   NearestQuery,
@@ -26,7 +19,14 @@ import type {
   StoredDocument,
   StoredPassage,
   Where,
-} from './store.ts';
+} from '../store.ts';
+import { PostgresConnection, type Sql } from './connection.ts';
+import { filterOf } from './filter.ts';
+import { matchingPassages } from './keywords.ts';
+import { COLLECTION_COLUMNS, type Collection, keyOf, prepareSchema } from './schema.ts';
+import { postgresSettings } from './settings.ts';
+import { buildGraph, floatBytesOf, lacksGraph, nearestPassages } from './vectors.ts';
+import { beginChange, deleteDocuments, insertDocuments } from './write.ts';
 
 const NOTHING: Census = { documents: 0, passages: 0, newest: 0, newer: 0 };
 

@@ -1,6 +1,6 @@
 import type BetterSqlite from 'better-sqlite3';
-import { GroundwireError, messageOf, systemCodeOf } from '../core/errors.ts';
-import { openCopy, openDatabase, stampOf } from './sqlite-file.ts';
+import { GroundwireError, messageOf, systemCodeOf } from '../../core/errors.ts';
+import { openCopy, openDatabase, stampOf } from './file.ts';
 
 const NO_ROOM = /^SQLITE_(?:FULL|IOERR_(?:WRITE|SHMSIZE|SHMOPEN))|^ENOSPC|^EDQUOT/;
 const NOT_WRITABLE = /^SQLITE_(?:READONLY|CANTOPEN)/;

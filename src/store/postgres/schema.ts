@@ -1,9 +1,9 @@
 // The tables of an index in PostgreSQL, and how they come to be there.
-import { GroundwireError, messageOf } from '../core/errors.ts';
-import { fingerprint } from '../core/hash.ts';
-import { checkFormat } from './check-format.ts';
-import type { PostgresConnection, Sql } from './postgres-connection.ts';
-import { INDEX_FORMAT } from './store.ts';
+import { GroundwireError, messageOf } from '../../core/errors.ts';
+import { fingerprint } from '../../core/hash.ts';
+import { checkFormat } from '../check-format.ts';
+import { INDEX_FORMAT } from '../store.ts';
+import type { PostgresConnection, Sql } from './connection.ts';
 
 /** Advisory locks are named by two numbers. The first is "GrWi"; the second is a collection's id, or 0 for set-up. */
 export const LOCK_SPACE = 0x47725769;

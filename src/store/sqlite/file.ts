@@ -2,9 +2,9 @@
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type BetterSqlite from 'better-sqlite3';
-import { systemCodeOf } from '../core/errors.ts';
-import { checkFormat } from './check-format.ts';
-import { INDEX_FORMAT } from './store.ts';
+import { systemCodeOf } from '../../core/errors.ts';
+import { checkFormat } from '../check-format.ts';
+import { INDEX_FORMAT } from '../store.ts';
 
 type Driver = typeof BetterSqlite;
 type Database = BetterSqlite.Database;

@@ -1,10 +1,10 @@
 // Nearest passages in PostgreSQL: by a scan where that is quick or necessary, else by an HNSW graph.
-import { GroundwireError } from '../core/errors.ts';
-import { clamp } from '../math/statistics.ts';
-import type { PostgresConnection, Sql } from './postgres-connection.ts';
-import { filterOf } from './postgres-filter.ts';
-import { type Collection, LOCK_SPACE } from './postgres-schema.ts';
-import type { NearestQuery, Neighbour } from './store.ts';
+import { GroundwireError } from '../../core/errors.ts';
+import { clamp } from '../../math/statistics.ts';
+import type { NearestQuery, Neighbour } from '../store.ts';
+import type { PostgresConnection, Sql } from './connection.ts';
+import { filterOf } from './filter.ts';
+import { type Collection, LOCK_SPACE } from './schema.ts';
 
 /** Fewer passages than this are scanned about as quickly as a graph is searched. */
 export const GRAPH_FROM = 5000;

@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { GroundwireError, messageOf, systemCodeOf } from '../core/errors.ts';
-import { publicUrlOf } from './postgres-url.ts';
+import { GroundwireError, messageOf, systemCodeOf } from '../../core/errors.ts';
+import { publicUrlOf } from './url.ts';
 
 /** Runs a statement and gives its rows. Several statements may be given at once if they have no values. */
 export type Sql = <Row>(statement: string, values?: readonly unknown[]) => Promise<Row[]>;

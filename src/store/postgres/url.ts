@@ -1,4 +1,4 @@
-import { GroundwireError } from '../core/errors.ts';
+import { GroundwireError } from '../../core/errors.ts';
 
 const PARTS = /^postgres(?:ql)?:\/\/(?:[^/?#]*@)?(?<server>[^/?#]*)(?<database>[^?#]*)(?<rest>.*)$/is;
 

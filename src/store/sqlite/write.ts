@@ -1,9 +1,9 @@
 // Changes to a collection's documents. Each runs inside the caller's transaction.
-import { searchTerms } from '../text/words.ts';
-import { escapeText } from './escape.ts';
-import { documentRow } from './rows.ts';
-import type { SqliteConnection } from './sqlite-connection.ts';
-import { labelsOf, type NewDocument } from './store.ts';
+import { searchTerms } from '../../text/words.ts';
+import { escapeText } from '../escape.ts';
+import { documentRow } from '../rows.ts';
+import { labelsOf, type NewDocument } from '../store.ts';
+import type { SqliteConnection } from './connection.ts';
 
 /** Makes the collection if need be, raises its revision, and gives its id. */
 export function beginChange(connection: SqliteConnection, name: string): number {

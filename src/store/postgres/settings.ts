@@ -1,6 +1,6 @@
-import { escapeText } from './escape.ts';
-import type { PostgresConnection } from './postgres-connection.ts';
-import type { Settings } from './store.ts';
+import { escapeText } from '../escape.ts';
+import type { Settings } from '../store.ts';
+import type { PostgresConnection } from './connection.ts';
 
 const SELECT = 'SELECT value FROM groundwire.settings WHERE collection = $1 AND key = $2';
 const DELETE = 'DELETE FROM settings WHERE collection = $1 AND key = $2';

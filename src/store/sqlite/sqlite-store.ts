@@ -1,6 +1,5 @@
-import { sample, seededRandom } from '../math/random.ts';
-import { escapeText } from './escape.ts';
-import { exactSearch, loadVectors, type VectorTable } from './exact-search.ts';
+import { sample, seededRandom } from '../../math/random.ts';
+import { escapeText } from '../escape.ts';
 import {
   type CatalogRow,
   catalogFrom,
@@ -10,10 +9,7 @@ import {
   passageFrom,
   questionTerms,
   WHOLE_INDEX,
-} from './rows.ts';
-import { SqliteConnection } from './sqlite-connection.ts';
-import { sqliteSettings } from './sqlite-settings.ts';
-import { beginChange, deleteDocument, insertDocument } from './sqlite-write.ts';
+} from '../rows.ts';
 import type {
   Census,
   NearestQuery,
@@ -25,7 +21,11 @@ import type {
   StoredDocument,
   StoredPassage,
   Where,
-} from './store.ts';
+} from '../store.ts';
+import { SqliteConnection } from './connection.ts';
+import { exactSearch, loadVectors, type VectorTable } from './exact-search.ts';
+import { sqliteSettings } from './settings.ts';
+import { beginChange, deleteDocument, insertDocument } from './write.ts';
 
 const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 

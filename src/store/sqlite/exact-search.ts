@@ -1,7 +1,7 @@
-import { top } from '../math/top.ts';
-import { dot, type Matrix, rowOf, stack } from '../math/vectors.ts';
-import { handToWorker, inWorker } from '../models/runtime/worker-client.ts';
-import type { Neighbour } from './store.ts';
+import { top } from '../../math/top.ts';
+import { dot, type Matrix, rowOf, stack } from '../../math/vectors.ts';
+import { handToWorker, inWorker } from '../../models/runtime/worker-client.ts';
+import type { Neighbour } from '../store.ts';
 
 /** Up to this many multiplications, plain JavaScript is done before ONNX Runtime has started. */
 const SMALL_PRODUCT = 8e6;

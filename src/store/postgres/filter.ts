@@ -1,5 +1,5 @@
-import { keyOf } from './postgres-schema.ts';
-import type { Where } from './store.ts';
+import type { Where } from '../store.ts';
+import { keyOf } from './schema.ts';
 
 /** A condition on a table with a `document` column. Labels are hashes, so no text of the user's gets into it. */
 export function filterOf(collection: number, where: Where = {}): string {

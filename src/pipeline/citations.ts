@@ -1,0 +1,31 @@
+import type { Location, Span } from '../core/document.ts';
+import { locate } from '../documents/locate.ts';
+import type { Verification } from '../verify/result.ts';
+import type { Corpus } from './corpus.ts';
+import type { Evidence } from './search/search.ts';
+
+/** The offsets index the document. */
+export interface Citation extends Span, Location {
+  /** The index of a claim of the verification. */
+  readonly claim: number;
+  readonly documentId: string;
+}
+
+/** Each supported claim's evidence, as places in the documents. */
+export async function citationsOf(
+  corpus: Corpus,
+  passages: readonly Evidence[],
+  { claims }: Verification,
+): Promise<Citation[]> {
+  const citations = claims.flatMap(({ verdict, evidence }, claim) =>
+    (verdict === 'supported' ? evidence : []).map(({ passage, start, end }) => {
+      const { documentId, start: offset } = passages[passage]!;
+      return { claim, documentId, start: offset + start, end: offset + end };
+    }),
+  );
+  const documents = await corpus.store.documents([...new Set(citations.map(({ documentId }) => documentId))]);
+  return citations.map((citation) => {
+    const document = documents.find(({ id }) => id === citation.documentId);
+    return { ...citation, ...(document && locate(document, citation.start)) };
+  });
+}
