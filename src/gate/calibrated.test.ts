@@ -20,7 +20,7 @@ function world(seed) {
   return { reranker, trials: (count) => Array.from({ length: count }, trial) };
 }
 
-test('fresh noise passes at the promised rate, though few pairs are reranked', async () => {
+test('fresh noise passes at the promised rate or a little under, though few pairs are reranked', async () => {
   const zScores = [];
   // One calibration has a sampling error of its own, so several are pooled.
   for (let seed = 0; seed < 10; seed++) {
@@ -32,7 +32,8 @@ test('fresh noise passes at the promised rate, though few pairs are reranked', a
   const passed = (sigma) => zScores.filter((z) => z >= sigma).length / zScores.length;
   expect(passed(0)).toBeCloseTo(0.5, 1);
   expect(passed(1)).toBeCloseTo(0.159, 1);
-  expect(passed(2)).toBeCloseTo(0.0228, 2);
+  expect(passed(2)).toBeLessThan(0.0228);
+  expect(passed(2)).toBeGreaterThan(0.012);
   expect(passed(3)).toBeLessThan(0.003);
   expect(passed(3)).toBeGreaterThan(0.0003);
 });

@@ -53,10 +53,19 @@ const IDENTIFIER_WEIGHT = 4;
 /** In logits, for each spread of cheap score. */
 const CHEAP_WEIGHT = 0.7;
 /** Once the gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
-const SUPPORTING_SIGMA = Number(process.env.X_S ?? 1);
+const SUPPORTING_SIGMA = 1;
+/** A score that answerable questions usually exceed. */
+const SURE = 5;
 /** Added to the score of a hit under the floor, which so ranks below every reranked one. */
 const UNDER_FLOOR = -1000;
 const NO_HIT = 2 * UNDER_FLOOR;
+
+const NULL_RULES = {
+  // A few bank questions are on topic in any broad corpus, so its highest scores are smoothed over. And everyone shares
+  // the one bank, so its luck never averages out: the p-value is the upper end of a one-sided 90% interval.
+  bank: { tailRank: 10, caution: 1.28 },
+  own: { tailRank: 1, caution: 0 },
+};
 
 /** Names the scoring rule, so that a stored calibration is renewed when the rule changes. */
 export const RULE: string = [HITS_JUDGED, BANK_PAIRS, KEYWORD_WEIGHT, IDENTIFIER_WEIGHT, CHEAP_WEIGHT].join();
@@ -73,8 +82,12 @@ export async function calibrate(
   const cheap = trials.flatMap((trial) => shortlist(trial, scale).map((hit) => hit.cheap)).sort((a, b) => b - a);
   const floor = reranker && source === 'bank' ? (cheap[BANK_PAIRS] ?? NO_HIT) : NO_HIT;
   const rule = { ...scale, floor, reranker: reranker?.id ?? null };
-  // A few bank questions are on topic in any broad corpus, so the very highest scores are smoothed over.
-  return { ...rule, ...fitNull(await scoreTrials(rule, trials, reranker, options), source === 'bank' ? 10 : 1) };
+  return { ...rule, ...fitNull(await scoreTrials(rule, trials, reranker, options), NULL_RULES[source]) };
+}
+
+/** True when the reranker is sure of answers to over 2% of the "off-topic" questions, so that they aren't that here. */
+export function answersOffTopic({ reranker, scores }: Calibration): boolean {
+  return reranker !== null && scores[Math.floor(scores.length / 50)]! > SURE;
 }
 
 export function demandEnoughOffTopic(count: number): void {

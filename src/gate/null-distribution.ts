@@ -9,6 +9,8 @@ export interface NullDistribution {
   readonly tailRank: number;
   /** The scale of the exponential tail. */
   readonly tailScale: number;
+  /** How many standard errors are added to a count. At 0, p-values are right on average over calibrations. */
+  readonly caution: number;
 }
 
 export interface Significance {
@@ -21,18 +23,25 @@ export interface Significance {
 }
 
 /** The maximum-likelihood scale of an exponential tail is the mean excess over a high threshold. */
-export function fitNull(bestScores: readonly number[], tailRank: number): NullDistribution {
+export function fitNull(
+  bestScores: readonly number[],
+  rule: Pick<NullDistribution, 'tailRank' | 'caution'>,
+): NullDistribution {
   const scores = bestScores.toSorted((a, b) => b - a);
   const inTail = Math.min(scores.length - 1, Math.max(10, Math.round(scores.length / 25)));
   const tailScale = mean(scores.slice(0, inTail)) - scores[inTail]!;
-  return { scores, tailRank, tailScale: Math.max(tailScale, 0.05) };
+  return { scores, ...rule, tailScale: Math.max(tailScale, 0.05) };
 }
 
-export function significanceOf({ scores, tailRank, tailScale }: NullDistribution, score: number): Significance {
+export function significanceOf(
+  { scores, tailRank, tailScale, caution }: NullDistribution,
+  score: number,
+): Significance {
   const excess = score - scores[tailRank - 1]!;
   const asHigh = scores.findLastIndex((other) => other >= score) + 1;
-  const counted = (1 + asHigh) / (scores.length + 1);
-  const pValue = excess > 0 ? (tailRank / (scores.length + 1)) * Math.exp(-excess / tailScale) : counted;
+  const shareOf = (count: number): number =>
+    (1 + count + caution * Math.sqrt(count * (1 - count / scores.length))) / (scores.length + 1);
+  const pValue = Math.min(1, excess > 0 ? shareOf(tailRank - 1) * Math.exp(-excess / tailScale) : shareOf(asHigh));
   // A score below every off-topic one has p = 1, which has no finite z.
   return { pValue, zScore: zOfUpperTail(Math.min(pValue, 1 - 0.5 / (scores.length + 1))), extrapolated: excess > 0 };
 }

@@ -35,6 +35,7 @@ const SCHEMA = z.object({
     scores: z.array(z.number()).min(10),
     tailRank: z.int().min(1).max(10),
     tailScale: z.number().positive(),
+    caution: z.number().min(0),
   }),
   fittedOn: z.object({
     questions: z.enum(['bank', 'own']),

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { BANK } from '../gate/calibrated.ts';
 import { createHashingEmbedder } from '../models/hashing-embedder.ts';
 import { createPipeline } from './ask.ts';
 import corpus from './demo-corpus.json' with { type: 'json' };
@@ -47,7 +48,7 @@ test('calibration is kept through a small change, and renewed after a large one 
     'Set an alarm for the morning.',
   ]);
   expect(await pValue()).not.toBe(first);
-  expect(seen.question).toHaveLength(1003);
+  expect(seen.question).toHaveLength(BANK.length + 3);
 });
 
 test("a filter is served by the whole collection's calibration until its own is ready", async () => {

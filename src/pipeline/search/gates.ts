@@ -1,5 +1,5 @@
 import type { CallOptions } from '../../core/call.ts';
-import { judge, rank, USUAL_SCALE } from '../../gate/calibrated.ts';
+import { answersOffTopic, judge, rank, USUAL_SCALE } from '../../gate/calibrated.ts';
 import { judgeByNoiseFloor, type NoiseFloor, noiseFloorWarnings } from '../../gate/noise-floor.ts';
 import { upperTail } from '../../math/normal.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
@@ -60,6 +60,9 @@ export const UNGATED: GateReport = {
   warnings: [],
 };
 
+const BANK_IS_ON_TOPIC =
+  'This corpus answers many of the shipped off-topic questions, which makes the gate stricter than it need be. Calibrate it on off-topic questions of your own.';
+
 /** Retrieves a question's candidates, and parts those that count as evidence from the rest. */
 export async function decide(
   corpus: Corpus,
@@ -103,6 +106,8 @@ export async function decide(
     reranker,
     widen: more,
   });
+  if (evidence.length === 0 && calibration.source === 'bank' && answersOffTopic(calibration))
+    warnings.push(BANK_IS_ON_TOPIC);
   const source = own ? calibration.source : 'provisional';
   return {
     report: {
