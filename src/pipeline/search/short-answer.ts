@@ -9,9 +9,9 @@ export interface ShortAnswer extends Span {
   readonly text: string;
 }
 
-const PASSAGES_READ = Number(process.env.X_R ?? 2);
+const PASSAGES_READ = 2;
 /** Chosen on other squad2 questions than those that bench/gate.ts reports on. */
-const MIN_MARGIN = Number(process.env.X_M ?? -2);
+const MIN_MARGIN = 0.5;
 
 /** The answer in the first passage where the reader finds one. */
 export async function findShortAnswer(
