@@ -1,5 +1,5 @@
 import { type Random, randomIndex } from './random.ts';
-import { mean, quantile, sum } from './statistics.ts';
+import { clamp, mean, quantile, sum } from './statistics.ts';
 
 /** A judgement beside the truth. Label 1 is the class to be caught. */
 export interface Outcome {
@@ -18,34 +18,88 @@ export interface Metrics {
   readonly falseFlagRate: number;
 }
 
-/** The chance that a positive outranks a negative; ties count half. */
-export function auc(outcomes: readonly Pick<Outcome, 'label' | 'risk'>[]): number {
-  const sorted = outcomes.toSorted((a, b) => a.risk - b.risk);
-  let [wins, negatives] = [0, 0];
-  for (let start = 0, end = 0; start < sorted.length; start = end) {
-    let positives = 0;
-    do positives += sorted[end]!.label;
-    while (sorted[++end]?.risk === sorted[start]!.risk);
-    const tied = end - start - positives;
-    wins += positives * (negatives + tied / 2);
-    negatives += tied;
+type Ranked = Pick<Outcome, 'label' | 'risk'>;
+
+export interface RocPoint {
+  /** The share of label 0 that is flagged. */
+  readonly falseFlagRate: number;
+  /** The share of label 1 that is flagged. */
+  readonly catchRate: number;
+}
+
+export interface ReliabilityBin {
+  /** The mean risk of its outcomes. */
+  readonly risk: number;
+  /** The share of them labelled 1. */
+  readonly observed: number;
+  readonly count: number;
+}
+
+/** How many of each label share a risk, from the highest risk down. */
+function tiesOf(outcomes: readonly Ranked[]): [negatives: number, positives: number][] {
+  const ties: [number, number][] = [];
+  let previous: number | undefined;
+  for (const { risk, label } of outcomes.toSorted((a, b) => b.risk - a.risk)) {
+    if (risk !== previous) ties.push([0, 0]);
+    ties.at(-1)![label]++;
+    previous = risk;
   }
-  return wins / (negatives * (sorted.length - negatives));
+  return ties;
+}
+
+/** The chance that a positive outranks a negative; ties count half. */
+export function auc(outcomes: readonly Ranked[]): number {
+  let [wins, above] = [0, 0];
+  for (const [negatives, positives] of tiesOf(outcomes)) {
+    wins += negatives * (above + positives / 2);
+    above += positives;
+  }
+  return wins / (above * (outcomes.length - above));
+}
+
+/** The corners of the ROC curve, as the threshold falls. Both labels must occur. */
+export function rocOf(outcomes: readonly Ranked[]): RocPoint[] {
+  const ties = tiesOf(outcomes);
+  const positives = sum(ties.map((tie) => tie[1]));
+  const points = [{ falseFlagRate: 0, catchRate: 0 }];
+  let [wronged, caught] = [0, 0];
+  for (const [index, tie] of ties.entries()) {
+    wronged += tie[0];
+    caught += tie[1];
+    const next = ties[index + 1];
+    const goesStraightOn = next !== undefined && next[0] * tie[1] === next[1] * tie[0];
+    if (!goesStraightOn)
+      points.push({ falseFlagRate: wronged / (outcomes.length - positives), catchRate: caught / positives });
+  }
+  return points;
+}
+
+/** Risk beside the observed rate, in each tenth of the range of risk that holds an outcome. */
+export function reliabilityOf(outcomes: readonly Ranked[]): ReliabilityBin[] {
+  const bins = Array.from({ length: 10 }, () => ({ risks: 0, labels: 0, count: 0 }));
+  for (const { risk, label } of outcomes) {
+    const bin = bins[clamp(Math.floor(risk * 10), 0, 9)]!;
+    bin.risks += risk;
+    bin.labels += label;
+    bin.count++;
+  }
+  return bins
+    .filter(({ count }) => count > 0)
+    .map(({ risks, labels, count }) => ({ risk: risks / count, observed: labels / count, count }));
 }
 
 export function metricsOf(outcomes: readonly Outcome[]): Metrics {
   const count = (label: number, flagged: boolean): number =>
     outcomes.filter((o) => o.label === label && o.flagged === flagged).length;
   const [caught, missed, wronged, cleared] = [count(1, true), count(1, false), count(0, true), count(0, false)];
-  const gaps = new Float64Array(10);
-  for (const { risk, label } of outcomes) gaps[Math.min(9, Math.floor(risk * 10))]! += risk - label;
+  const gaps = reliabilityOf(outcomes).map((bin) => bin.count * Math.abs(bin.risk - bin.observed));
   const missRate = missed / (caught + missed);
   const falseFlagRate = wronged / (wronged + cleared);
   return {
     auc: auc(outcomes),
     balancedAccuracy: 1 - mean([missRate, falseFlagRate]),
     f1: (2 * caught) / (2 * caught + missed + wronged),
-    calibrationError: sum(gaps.map(Math.abs)) / outcomes.length,
+    calibrationError: sum(gaps) / outcomes.length,
     missRate,
     falseFlagRate,
   };
@@ -58,17 +112,38 @@ export interface Estimate {
   readonly high: number;
 }
 
-/** The metrics with bootstrap intervals. Groups are resampled whole, since their rows aren't independent. */
+/** Figures with bootstrap intervals. Groups are resampled whole, since their rows aren't independent. */
+export function bootstrap<Row, Name extends string>(
+  groups: readonly (readonly Row[])[],
+  measure: (rows: readonly Row[]) => Readonly<Record<Name, number>>,
+  random: Random,
+): Record<Name, Estimate> {
+  const resampled = Array.from({ length: 400 }, () =>
+    measure(groups.flatMap(() => groups[randomIndex(random, groups.length)]!)),
+  );
+  const estimates = Object.entries(measure(groups.flat())).map(([name, value]) => {
+    const values = resampled.map((figures) => figures[name as Name]).filter(Number.isFinite);
+    return [name, { value, low: quantile(values, 0.025), high: quantile(values, 0.975) }];
+  });
+  return Object.fromEntries(estimates);
+}
+
 export function estimateMetrics(
   groups: readonly (readonly Outcome[])[],
   random: Random,
 ): Record<keyof Metrics, Estimate> {
-  const resampled = Array.from({ length: 400 }, () =>
-    metricsOf(groups.flatMap(() => groups[randomIndex(random, groups.length)]!)),
-  );
-  const estimates = Object.entries(metricsOf(groups.flat())).map(([name, value]) => {
-    const values = resampled.map((metrics) => metrics[name as keyof Metrics]).filter(Number.isFinite);
-    return [name, { value, low: quantile(values, 0.025), high: quantile(values, 0.975) }];
-  });
-  return Object.fromEntries(estimates);
+  return bootstrap(groups, metricsOf, random);
+}
+
+/**
+ * The mean of values from 0 to 1 with Wilson's interval, which unlike a bootstrap's is not empty at 0 of 20.
+ * For values between the two it errs on the wide side. Null when there are no values.
+ */
+export function estimateShare(values: readonly number[]): Estimate | null {
+  if (values.length === 0) return null;
+  const value = mean(values);
+  const weight = 1.96 ** 2 / values.length;
+  const centre = (value + weight / 2) / (1 + weight);
+  const margin = Math.sqrt(weight * (value * (1 - value) + weight / 4)) / (1 + weight);
+  return { value, low: clamp(centre - margin, 0, value), high: clamp(centre + margin, value, 1) };
 }
