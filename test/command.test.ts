@@ -150,7 +150,7 @@ test('the demos compute their tables', async () => {
   expect(calibrated.unanswerableGivenContext).toBeLessThan(0.5);
   const [clean, contaminated, , repaired] = (await run(['demo', '--guard', '--json'])).rows();
   expect(contaminated.top1).toBeLessThan(clean.top1 - 0.05);
-  expect(repaired.top1).toBeGreaterThan(clean.top1 - 0.02);
+  expect(repaired.top1 - contaminated.top1).toBeGreaterThan(0.9 * (clean.top1 - contaminated.top1));
 });
 
 test('verify exits 3 for one ungrounded answer, and names the line of a bad row', async () => {

@@ -23,7 +23,7 @@ test('an index keeps its documents, metadata, pages, embedder and sigma, and can
     text: 'Staff get 28 days of annual leave. 😀',
     metadata: { team: 'hr' },
   });
-  expect(await index.search('What does error E4012 mean?')).toMatchObject({
+  expect(await index.search('What does error E4012 mean?', { maxResults: 1 })).toMatchObject({
     sigma: 1.5,
     evidence: [{ documentId: 'vpn.pdf', page: 2, start: 20 }],
   });

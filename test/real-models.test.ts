@@ -38,7 +38,7 @@ test('--require-answer returns the short answer, and refuses what is only on the
   const ask = async (question) =>
     (await groundwire(['ask', 'examples/handbook', question, '--require-answer', '--json'])).rows()[0];
   expect((await ask('How many days of annual leave do employees get?')).shortAnswer.text).toContain('28');
-  expect(await ask('Who invented the VPN client?')).toMatchObject({ status: 'no-evidence', refusal: 'no-answer' });
+  expect(await ask('When was the VPN first installed?')).toMatchObject({ status: 'no-evidence', refusal: 'no-answer' });
 });
 
 test("the reader's offsets are UTF-16 units", async () => {

@@ -101,9 +101,9 @@ function standalone(
 function isPhrase(assertion: string, question: string): boolean {
   if (FINITE_VERB.test(assertion) || VERB_AFTER_SUBJECT.test(assertion)) return false;
   const words = assertion.split(' ');
-  if (words.length === 1) return assertion.length < 7 || !/\p{sc=Han}|\p{sc=Thai}/u.test(assertion);
-  const ordinary = words.filter((word) => /^\p{Ll}/u.test(word)).length;
   const asked = new Set(keywordsOf(question));
   const repeated = keywordsOf(assertion).filter((stem) => asked.has(stem)).length;
+  if (words.length === 1) return !/\p{sc=Han}|\p{sc=Thai}/u.test(assertion) || (assertion.length < 7 && repeated < 2);
+  const ordinary = words.filter((word) => /^\p{Ll}/u.test(word)).length;
   return words.length <= 10 && (ordinary === 0 || (ordinary <= 3 && words.length <= 6 && repeated < 2));
 }
