@@ -4,8 +4,8 @@ import { sample, seededRandom } from '../src/math/random.ts';
 import { mean, sum } from '../src/math/statistics.ts';
 import { createEntailer } from '../src/models/entailer.ts';
 import { DEFAULT_MODELS } from '../src/models/hub/catalog.ts';
+import { byWordOverlap } from '../src/pipeline/evaluate/baselines.ts';
 import { createVerifier } from '../src/pipeline/verifying/verifier.ts';
-import { keywordsOf } from '../src/text/words.ts';
 import { claimsLearner } from '../src/verify/calibration/learners.ts';
 import { judgeClaim } from '../src/verify/judge-claim.ts';
 import { type RiskModel, SHIPPED } from '../src/verify/risk.ts';
@@ -137,11 +137,11 @@ const sections: Record<string, () => Promise<void>> = {
   claims: () => fitted('claims'),
 
   async baselines() {
-    const overlap = ({ answer, context, label }: GroundingRow): Outcome & { answer: string } => {
-      const known = new Set(keywordsOf(context));
-      const risk = mean(keywordsOf(answer).map((stem) => Number(!known.has(stem)))) || 0;
-      return { answer, label, risk, flagged: risk >= 0.3 };
-    };
+    const overlap = ({ answer, context, label }: GroundingRow): Outcome & { answer: string } => ({
+      answer,
+      label,
+      ...byWordOverlap(answer, context),
+    });
     report(
       "Word overlap: the share of the answer's content words that the context lacks, flagged from 0.3",
       new Map([...FITTING_SETS, ...OTHER_SETS].map((set) => [set, allRows(set).map(overlap)])),

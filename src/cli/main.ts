@@ -7,6 +7,7 @@ import { addAuditCommand } from './commands/audit.ts';
 import { addIndexCommand } from './commands/build-index.ts';
 import { addCalibrateCommand } from './commands/calibrate.ts';
 import { addDemoCommand } from './commands/demo.ts';
+import { addEvalCommand } from './commands/eval.ts';
 import { addModelsCommand } from './commands/models.ts';
 import { addVerifyCommand } from './commands/verify.ts';
 import { EXIT, printError } from './terminal.ts';
@@ -23,6 +24,7 @@ addVerifyCommand(program);
 addIndexCommand(program);
 addAuditCommand(program);
 addCalibrateCommand(program);
+addEvalCommand(program);
 addDemoCommand(program);
 addModelsCommand(program);
 

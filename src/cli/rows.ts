@@ -1,5 +1,6 @@
 import { GroundwireError } from '../core/errors.ts';
 import type { InputRow } from '../documents/rows.ts';
+import { attempt } from '../pipeline/attempt.ts';
 import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from './terminal.ts';
 
 interface RowJob<Row, Result> {
@@ -22,10 +23,10 @@ export async function processRows<Row, Result extends { readonly warnings: reado
   const counts = { failed: 0, errors: 0 };
   for (let start = 0; start < rows.length && process.stdout.writable; start += job.rowsAtOnce) {
     const part = rows.slice(start, start + job.rowsAtOnce);
-    const results = await attempt(
-      part.flatMap((row) => ('value' in row ? row : [])),
-      job,
-    );
+    const readable = part.flatMap((row) => ('value' in row ? row : []));
+    const results = await (job.single
+      ? job.process(readable.map(({ value }) => value))
+      : attempt(readable, job.process));
     for (const row of part) {
       const result = 'error' in row ? row.error : results.shift()!;
       if (result instanceof GroundwireError) {
@@ -44,22 +45,4 @@ export async function processRows<Row, Result extends { readonly warnings: reado
   if (counts.errors > 0) process.exitCode = EXIT.error;
   else if (counts.failed > 0 && (job.single || job.check)) process.exitCode = EXIT.refused;
   return counts;
-}
-
-/** When a batch holds a bad row, each row is tried alone to find it. A missing model ends the run instead. */
-async function attempt<Row, Result>(
-  rows: readonly { line: number; value: Row }[],
-  job: RowJob<Row, Result>,
-): Promise<(Result | GroundwireError)[]> {
-  if (rows.length === 0) return [];
-  try {
-    return await job.process(rows.map(({ value }) => value));
-  } catch (error) {
-    if (job.single || !(error instanceof GroundwireError && ['INVALID_INPUT', 'LIMIT_EXCEEDED'].includes(error.code)))
-      throw error;
-    if (rows.length === 1) return [new GroundwireError(error.code, `line ${rows[0]!.line}: ${error.message}`)];
-    const results = [];
-    for (const row of rows) results.push(...(await attempt([row], job)));
-    return results;
-  }
 }

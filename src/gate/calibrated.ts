@@ -53,7 +53,7 @@ const IDENTIFIER_WEIGHT = 4;
 /** In logits, for each spread of cheap score. */
 const CHEAP_WEIGHT = 0.7;
 /** Once the gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
-const SUPPORTING_SIGMA = 1;
+export const SUPPORTING_SIGMA = 1;
 /** A score that answerable questions usually exceed. */
 const SURE = 5;
 /** Added to the score of a hit under the floor, which so ranks below every reranked one. */

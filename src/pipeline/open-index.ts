@@ -100,7 +100,7 @@ export function corpusOf(index: Index): Corpus {
   return corpus!;
 }
 
-function withDefaults<Options extends SearchSettings>(defaults: SearchSettings, options: Options): Options {
+export function withDefaults<Options extends SearchSettings>(defaults: SearchSettings, options: Options): Options {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   return { ...defaults, ...given, sigma: sigmaOf(options) ?? sigmaOf(defaults), falseAlarmRate: undefined } as Options;
 }

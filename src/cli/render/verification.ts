@@ -1,3 +1,4 @@
+import type { Estimate } from '../../math/metrics.ts';
 import type { VerifyInput } from '../../pipeline/verifying/input.ts';
 import type { VerifierCalibration } from '../../pipeline/verifying/verifier.ts';
 import type { ClaimResult, Verification } from '../../verify/result.ts';
@@ -33,7 +34,7 @@ function renderClaim(claim: ClaimResult, { context }: VerifyInput, isCgs: boolea
   return lines.join('\n');
 }
 
-const METRICS = {
+export const METRICS = {
   auc: 'AUC',
   balancedAccuracy: 'Balanced accuracy',
   f1: 'F1',
@@ -42,13 +43,14 @@ const METRICS = {
   calibrationError: 'Calibration error',
 } as const;
 
+export function renderEstimate({ value, low, high }: Estimate): string {
+  return `${value.toFixed(2)} (${low.toFixed(2)}–${high.toFixed(2)})`;
+}
+
 export function renderCalibration({ rows, unsupported, before, after, config }: VerifierCalibration): string {
   const figures = Object.entries(METRICS).map(([key, name]) => [
     name,
-    ...[before, after].map((metrics) => {
-      const { value, low, high } = metrics[key as keyof typeof METRICS];
-      return `${value.toFixed(2)} (${low.toFixed(2)}–${high.toFixed(2)})`;
-    }),
+    ...[before, after].map((metrics) => renderEstimate(metrics[key as keyof typeof METRICS])),
   ]);
   const weights =
     config.method === 'cgs'

@@ -72,9 +72,7 @@ export function calibrateWith<Input, Settings extends { readonly threshold: numb
     groups.map((group) => group.map((row) => judged(learner.start, row))),
     seededRandom(0),
   );
-  const warnings = [];
-  if (before.auc.high < 0.5)
-    warnings.push('The labels look reversed: answers labelled 1 have the lower risk. Label 1 must mean unsupported.');
+  const warnings = reversalWarnings(before.auc);
   if (!refitted)
     warnings.push('The rows are too few to both refit and bound the error, so all of them went to the threshold.');
   const unsupported = examples.filter(({ label }) => label === 1).length;
@@ -88,14 +86,22 @@ export function calibrateWith<Input, Settings extends { readonly threshold: numb
   };
 }
 
+export function reversalWarnings(auc: Estimate): string[] {
+  if (auc.high >= 0.5) return [];
+  return ['The labels look reversed: answers labelled 1 have the lower risk. Label 1 must mean unsupported.'];
+}
+
 function isBounded({ maxMissRate, maxFalseFlags }: ErrorBound): boolean {
   return (maxMissRate ?? maxFalseFlags) !== undefined;
 }
 
 /** Shuffled, then ordered by label, so that dealing them out spreads both classes. Too few groups are taken apart. */
-function groupsOf<Input>(examples: readonly Example<Input>[]): Example<Input>[][] {
+export function groupsOf<Input>(examples: readonly Example<Input>[]): Example<Input>[][] {
   const byName = new Map<string, Example<Input>[]>();
-  for (const example of examples) byName.set(example.group, [...(byName.get(example.group) ?? []), example]);
+  for (const example of examples) {
+    if (!byName.has(example.group)) byName.set(example.group, []);
+    byName.get(example.group)!.push(example);
+  }
   const groups = byName.size >= FOLDS ? [...byName.values()] : examples.map((example) => [example]);
   const share = (group: readonly Example<Input>[]): number => group.filter(({ label }) => label).length / group.length;
   return sample(groups, groups.length, seededRandom(0)).sort((a, b) => share(a) - share(b));

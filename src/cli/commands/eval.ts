@@ -1,0 +1,85 @@
+import { Command } from 'commander';
+import { GroundwireError } from '../../core/errors.ts';
+import { readAnswers, readQuestions } from '../../documents/rows.ts';
+import { evaluateAnswerEntries } from '../../pipeline/evaluate/evaluate-answers.ts';
+import { evaluateQuestionEntries } from '../../pipeline/evaluate/evaluate-gate.ts';
+import type { AnswersEvaluation, GateEvaluation } from '../../pipeline/evaluate/result.ts';
+import { validateSettings } from '../../pipeline/search/search.ts';
+import { addCommonFlags, addSearchFlags, limitsOf, type SearchFlags, searchOptionsOf } from '../flags.ts';
+import { renderEvaluation } from '../render/evaluation.ts';
+import { withSource } from '../source.ts';
+import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from '../terminal.ts';
+import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
+import { addLimitFlags, checkLimits, demandMeasurable, type LimitFlags, validateLimits } from './eval-limits.ts';
+
+interface Flags extends VerifierFlags, SearchFlags, LimitFlags {
+  readonly questions?: string;
+  readonly resume: boolean;
+}
+
+const ERRORS_SHOWN = 20;
+
+export function addEvalCommand(program: Command): void {
+  const command = program
+    .command('eval')
+    .description('measure the verifier on answers, or the gate on questions')
+    .argument('<file-or-source>', 'answers, with or without a `label`; with --questions, a source')
+    .option('--questions <file>', 'questions, each with the ids of its `relevant` documents, or none if unanswerable')
+    .option('--no-resume', 'neither reuse the results of earlier runs nor keep these');
+  addSearchFlags(addVerifierFlags(addLimitFlags(command)));
+  addCommonFlags(command).action(async (path: string, flags: Flags) => {
+    validateLimits(flags);
+    refuseIdleFlags(flags);
+    await (flags.questions === undefined ? evalAnswers(path, flags) : evalGate(path, flags.questions, flags));
+  });
+}
+
+async function evalAnswers(path: string, flags: Flags): Promise<void> {
+  const verifier = await verifierOf(flags);
+  const limits = limitsOf(flags);
+  const rows = await readAnswers(path, { labels: true, limits });
+  const labels = new Set(rows.flatMap((row) => ('value' in row ? (row.value.label ?? []) : [])));
+  // A row with an error may be the one that lacks, and is better named.
+  const hasErrors = rows.some((row) => 'error' in row);
+  const found = labels.size === 0 ? 'no row has one' : `every label is ${[...labels][0]}`;
+  const need = `answers with a \`label\` of 1 (unsupported) and of 0, and ${found}`;
+  demandMeasurable(flags, 'minAuc', labels.size === 2 || hasErrors, need);
+  await finish(await evaluateAnswerEntries(rows, { verifier, limits, resume: flags.resume, onProgress }), flags);
+}
+
+async function evalGate(source: string, questions: string, flags: Flags): Promise<void> {
+  const rows = await readQuestions(questions, { limits: limitsOf(flags) });
+  const hasUnanswerable = rows.some((row) => 'error' in row || !row.value.relevant?.length);
+  demandMeasurable(flags, 'maxFalseAlarms', hasUnanswerable, 'unanswerable questions, which have no `relevant` ids');
+  const options = await searchOptionsOf(flags);
+  validateSettings(options);
+  await withSource(source, flags, async (index) => {
+    await finish(await evaluateQuestionEntries(rows, { ...options, index, resume: flags.resume }), flags);
+  });
+}
+
+async function finish(evaluation: AnswersEvaluation | GateEvaluation, flags: Flags): Promise<void> {
+  const { rows: _, ...summary } = evaluation;
+  const { errors } = evaluation;
+  const limits = checkLimits(evaluation, flags);
+  for (const { id, error } of errors.slice(0, ERRORS_SHOWN)) printError(`${excerpt(id)}: ${error.message}`);
+  if (errors.length > ERRORS_SHOWN) printError(`${errors.length - ERRORS_SHOWN} more rows; --json names them all.`);
+  if (flags.json) printJson({ ...summary, limits });
+  else print(renderEvaluation(evaluation, limits));
+  warn(evaluation.warnings);
+  if (errors.length > 0) process.exitCode = EXIT.error;
+  else if (limits.some(({ met }) => !met)) process.exitCode = EXIT.refused;
+}
+
+/** A flag of the other kind of run would do nothing, and a limit that does nothing would pass. */
+function refuseIdleFlags(flags: Flags): void {
+  const forAnswers = flags.questions === undefined;
+  const others = forAnswers
+    ? addSearchFlags(new Command()).option('--max-false-alarms')
+    : addVerifierFlags(new Command()).option('--min-auc').option('--max-ungrounded');
+  // CGS takes an embedder too.
+  const idle = others.options.find((option) => option.long !== '--embedder' && option.attributeName() in flags);
+  if (!idle) return;
+  const use = forAnswers ? 'the gate: eval SOURCE --questions FILE' : 'answers: eval FILE, without --questions';
+  throw new GroundwireError('INVALID_OPTION', `${idle.long} is for evaluating ${use}.`);
+}
