@@ -1,13 +1,23 @@
 import { defineConfig } from 'tsdown';
 
-export default defineConfig({
-  entry: {
-    index: 'src/index.ts',
-    cli: 'src/cli/main.ts',
-    'inference-worker': 'src/models/runtime/inference-worker.ts',
-  },
+const shared = {
   platform: 'node',
   fixedExtension: false,
   dts: true,
   logLevel: 'warn',
-});
+  checks: { legacyCjs: false, pluginTimings: false },
+} as const;
+
+export default defineConfig([
+  {
+    ...shared,
+    entry: {
+      index: 'src/index.ts',
+      cli: 'src/cli/main.ts',
+      'inference-worker': 'src/models/runtime/inference-worker.ts',
+      testing: 'src/integrations/testing/index.ts',
+    },
+  },
+  // For Jest, which runs no ES module by default.
+  { ...shared, format: 'cjs', entry: { testing: 'src/integrations/testing/commonjs.ts' } },
+]);

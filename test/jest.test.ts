@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { node } from './support/command.ts';
+import { consumerWith } from './support/consumer.ts';
+
+const SUITE = `
+expect.extend({ toBeGroundedIn });
+const context = 'Employees get 28 days of annual leave.';
+const wrong = 'Employees get 45 days of annual leave.';
+const lexical = { verifier: { method: 'lexical' } };
+const broken = { verifier: { verify: () => Promise.reject(new Error('out of memory')) } };
+
+test('grounded', () => expect(context).toBeGroundedIn([{ text: context }], lexical));
+test('not grounded', () => expect(wrong).not.toBeGroundedIn(context, lexical));
+test('ungrounded', () => expect(wrong).toBeGroundedIn(context, lexical));
+test('broken', () => expect(wrong).not.toBeGroundedIn(context, broken));
+test('bad input', () => expect(undefined).not.toBeGroundedIn(context, lexical));
+`;
+
+async function jest(file, source, flags = []) {
+  const folder = consumerWith({ [file]: source });
+  const config = { rootDir: folder, transform: {}, cacheDirectory: join(folder, '.cache') };
+  const args = ['--json', '--runInBand', '--no-watchman', '--config', JSON.stringify(config)];
+  const { stdout } = await node([...flags, 'node_modules/jest/bin/jest.js', ...args]);
+  const [{ assertionResults, message }] = JSON.parse(stdout).testResults;
+  expect(assertionResults, message).not.toEqual([]);
+  return Object.fromEntries(
+    assertionResults.map(({ title, status, failureMessages }) => [title, failureMessages[0] ?? status]),
+  );
+}
+
+test.each([
+  ['CommonJS', 'a.test.js', "const { toBeGroundedIn } = require('groundwire/testing');", []],
+  ['an ES module', 'a.test.mjs', "import { toBeGroundedIn } from 'groundwire/testing';", ['--experimental-vm-modules']],
+])('the matcher works in Jest, from %s', async (_, file, header, flags) => {
+  expect(await jest(file, header + SUITE, flags)).toEqual({
+    grounded: 'passed',
+    'not grounded': 'passed',
+    ungrounded: expect.stringContaining('"Employees get 45 days of annual leave."'),
+    broken: expect.stringContaining('out of memory'),
+    'bad input': expect.stringContaining('the answer as a string'),
+  });
+});
+
+test('the default model runs in Jest, even with fake timers', async () => {
+  const source = `
+    expect.extend(require('groundwire/testing'));
+    jest.useFakeTimers();
+    test('paraphrase', async () => {
+      const context = 'Employees get 28 days of annual leave.';
+      await expect('Employees receive 28 days of annual leave.').toBeGroundedIn(context);
+      await expect('Employees get no annual leave.').not.toBeGroundedIn(context);
+    }, 600_000);`;
+  expect(await jest('a.test.js', source)).toEqual({ paraphrase: 'passed' });
+});
