@@ -1,6 +1,13 @@
 import { defineConfig } from 'tsdown';
 
 const shared = {
+export default defineConfig({
+  entry: {
+    index: 'src/index.ts',
+    cli: 'src/cli/main.ts',
+    client: 'src/integrations/client/index.ts',
+    'inference-worker': 'src/models/runtime/inference-worker.ts',
+  },
   platform: 'node',
   fixedExtension: false,
   dts: true,

@@ -9,6 +9,7 @@ import { addCalibrateCommand } from './commands/calibrate.ts';
 import { addDemoCommand } from './commands/demo.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addModelsCommand } from './commands/models.ts';
+import { addServeCommand } from './commands/serve.ts';
 import { addVerifyCommand } from './commands/verify.ts';
 import { EXIT, printError } from './terminal.ts';
 
@@ -26,6 +27,7 @@ addAuditCommand(program);
 addCalibrateCommand(program);
 addEvalCommand(program);
 addDemoCommand(program);
+addServeCommand(program);
 addModelsCommand(program);
 
 // EPIPE only means that a reader such as `head` has seen enough.

@@ -10,6 +10,11 @@ export type ErrorCode =
   | 'MODEL_UNSUPPORTED'
   | 'MODEL_FAILED'
   | 'INDEX_INCOMPATIBLE'
+  | 'UNAUTHORIZED'
+  | 'FORBIDDEN'
+  | 'NOT_FOUND'
+  | 'SERVER_BUSY'
+  | 'SERVER_FAILED'
   | 'STORE_FAILED';
 
 /** The one error that groundwire throws. `code` is stable; `message` names the cause and what to do. */

@@ -1,0 +1,80 @@
+// What `serve` and `mcp` share: their flags, and the service that those describe.
+import type { Command } from 'commander';
+import type { CallOptions } from '../core/call.ts';
+import { embedderOf } from '../pipeline/corpus.ts';
+import { corpusOf, type Index, openIndex } from '../pipeline/open-index.ts';
+import { isIndex, locateSource, openSource } from '../pipeline/open-source.ts';
+import { validateSettings } from '../pipeline/search/search.ts';
+import { Collections } from '../server/collections.ts';
+import { createService, type Service } from '../server/service.ts';
+import { warmIndex, warmVerifier } from '../server/warm.ts';
+import { addSearchFlags, indexOptionsOf, type SearchFlags, searchOptionsOf } from './flags.ts';
+import { warnOfProblems } from './source.ts';
+import { onProgress, warn } from './terminal.ts';
+import { addVerifierFlags, type VerifierFlags, verifierOf } from './verifier-flags.ts';
+
+export interface ServiceFlags extends SearchFlags, VerifierFlags {}
+
+export interface PreparedService {
+  readonly service: Service;
+  /** Indexes the source and calibrates its gate. Questions wait until it is indexed. */
+  openSource(): Promise<void>;
+  loadVerifier(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function addServiceFlags(command: Command): Command {
+  command.argument('[source]', 'a folder, a file, an index file or a postgres:// URL; without one, it only verifies');
+  return addVerifierFlags(addSearchFlags(command));
+}
+
+/** Checks the flags, but leaves the slow work for when the server is listening. `signal` cancels that work. */
+export async function prepareService(
+  source: string | undefined,
+  flags: ServiceFlags,
+  signal: AbortSignal,
+): Promise<PreparedService> {
+  const call = { signal, onProgress };
+  const defaults = { ...(await searchOptionsOf(flags)), onProgress: undefined };
+  validateSettings(defaults);
+  const verifier = await verifierOf(flags);
+  if (source !== undefined && !isIndex(source)) await locateSource(source);
+
+  let opening: ReturnType<typeof openCollections> | undefined;
+  const open = (): ReturnType<typeof openCollections> => (opening ??= openCollections(source!, flags, call));
+  const collections = source === undefined ? undefined : async () => (await open()).collections;
+  return {
+    service: createService({ verifier, collections, defaults }),
+    async openSource() {
+      if (source !== undefined) await warmIndex((await open()).main, { ...defaults, ...call });
+    },
+    loadVerifier: () => warmVerifier(verifier, call),
+    // A failure to open was reported where it happened.
+    close: async () => (await opening?.catch(() => undefined))?.collections.close(),
+  };
+}
+
+async function openCollections(
+  source: string,
+  flags: ServiceFlags,
+  call: CallOptions,
+): Promise<{ main: Index; collections: Collections }> {
+  const options = indexOptionsOf(flags);
+  const { collection: name = 'default', include, exclude } = flags;
+  if (!isIndex(source) || (flags.collection ?? flags.where) !== undefined) {
+    const { index: main, problems } = await openSource(source, options, { include, exclude, ...call });
+    warnOfProblems(problems);
+    return { main, collections: new Collections({ main, name }) };
+  }
+
+  // An index of tenants need have nothing in its default collection.
+  const main = await openIndex({ ...options, path: source });
+  if ((await main.count()).passages === 0)
+    warn(['The collection "default" holds no documents, so requests should name another.']);
+  const corpus = corpusOf(main);
+  const open = async (collection: string): Promise<Index> => {
+    const models = { embedder: await embedderOf(corpus), reranker: corpus.reranker ?? 'off', reader: corpus.reader };
+    return openIndex({ ...options, ...models, path: source, collection });
+  };
+  return { main, collections: new Collections({ main, name, open }) };
+}

@@ -1,0 +1,78 @@
+// groundwire/client. Nothing that this file imports may import from Node: it runs on edge hosts and in browsers.
+import type { CallOptions } from '../../core/call.ts';
+import { demand } from '../../core/validate.ts';
+import type { AskResult } from '../../pipeline/ask.ts';
+import type { Question } from '../../pipeline/search/questions.ts';
+import type { SearchOptions, SearchResult } from '../../pipeline/search/search.ts';
+import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { Verification } from '../../verify/result.ts';
+import { answerRow, questionRow, type SENT } from './rows.ts';
+import { type ClientOptions, createTransport } from './transport.ts';
+
+export { type ErrorCode, GroundwireError } from '../../core/errors.ts';
+export type { AskResult, ClientOptions, SearchResult, Verification, VerifyInput };
+
+/** The library's options, less those that only the server can set. */
+export interface ClientAskOptions
+  extends Pick<SearchOptions, keyof SearchOptions & (typeof SENT)[number]>,
+    CallOptions {
+  /** A collection of the server's index. */
+  readonly collection?: string;
+}
+
+export type ClientSearchOptions = Omit<ClientAskOptions, 'onUngrounded' | 'includeDraft'>;
+
+/** A verifier and a pipeline whose work is done by `groundwire serve`. */
+export interface Client {
+  verify(input: VerifyInput, options?: CallOptions): Promise<Verification>;
+  verifyMany(inputs: readonly VerifyInput[], options?: CallOptions): Promise<Verification[]>;
+  search(question: Question, options?: ClientSearchOptions): Promise<SearchResult>;
+  ask(question: Question, options?: ClientAskOptions): Promise<AskResult>;
+}
+
+/** Enough to keep a server busy without filling its queue. */
+const REQUESTS_AT_ONCE = 4;
+
+export function createClient(options: ClientOptions): Client {
+  const { post, broken } = createTransport(options);
+
+  /** Whatever else answers at the URL must not pass for a result, so one field that every result has is looked for. */
+  async function call<Result>(path: string, row: object, field: keyof Result, signal?: AbortSignal): Promise<Result> {
+    const response = await post(path, row, signal);
+    const result = (await response.json().catch((cause: unknown) => {
+      signal?.throwIfAborted();
+      throw broken('sent a reply that was cut short or is not JSON', cause);
+    })) as Result | null;
+    if (result?.[field] === undefined) throw broken("sent a reply that isn't a result");
+    return result!;
+  }
+
+  const verify: Client['verify'] = async (input, { signal } = {}) =>
+    call<Verification>('/v1/verify', answerRow(input), 'verdict', signal);
+
+  const verifyMany: Client['verifyMany'] = async (inputs, { signal, onProgress } = {}) => {
+    demand(Array.isArray(inputs), 'The inputs', 'a list', inputs, 'INVALID_INPUT');
+    const results: Verification[] = [];
+    const remaining = inputs.entries();
+    const failed = new AbortController();
+    const either = signal ? AbortSignal.any([signal, failed.signal]) : failed.signal;
+    let done = 0;
+    const work = async (): Promise<void> => {
+      for (const [index, input] of remaining) {
+        results[index] = await verify(input, { signal: either });
+        onProgress?.({ task: 'Checking answers', done: ++done, total: inputs.length });
+      }
+    };
+    await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, work)).finally(() => failed.abort());
+    return results;
+  };
+
+  return {
+    verify,
+    verifyMany,
+    search: async (question, options = {}) =>
+      call<SearchResult>('/v1/search', questionRow(question, { ...options }), 'hasEvidence', options.signal),
+    ask: async (question, options = {}) =>
+      call<AskResult>('/v1/ask', questionRow(question, { ...options }), 'status', options.signal),
+  };
+}

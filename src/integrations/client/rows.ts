@@ -1,0 +1,44 @@
+// The library's arguments as request rows.
+import { GroundwireError } from '../../core/errors.ts';
+import { demand } from '../../core/validate.ts';
+import type { Question } from '../../pipeline/search/questions.ts';
+import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+
+/** The options that a request can carry. */
+export const SENT = [
+  'collection',
+  'where',
+  'messages',
+  'gate',
+  'guard',
+  'sigma',
+  'falseAlarmRate',
+  'maxResults',
+  'minResults',
+  'requireAnswer',
+  'onUngrounded',
+  'includeDraft',
+] as const;
+
+/** Options that change a result, and that only the server's own flags can set. */
+const SERVER_ONLY = ['guardSample', 'leveragePercentile', 'leveragePool'];
+
+export function answerRow(input: VerifyInput): object {
+  demand(Object(input) === input, 'The input', 'an object with `answer` and `context`', input, 'INVALID_INPUT');
+  const { question, answer, context, logprobs } = input;
+  // Passages often come with metadata, which has no need to travel.
+  const bare = (passage: VerifyInput['context'][number]): unknown =>
+    typeof passage === 'string' ? passage : { id: passage?.id, text: passage?.text };
+  return { question, answer, context: Array.isArray(context) ? context.map(bare) : context, logprobs };
+}
+
+export function questionRow(question: Question, options: Readonly<Record<string, unknown>>): object {
+  const unsent = SERVER_ONLY.find((name) => options[name] !== undefined);
+  if (unsent) throw new GroundwireError('INVALID_OPTION', `${unsent} can't be sent. Give it to \`groundwire serve\`.`);
+  const { where } = options;
+  // JSON would drop an undefined tenant id, or empty a Map, and the filter would then match everything.
+  const survives = where?.constructor === Object && Object.values(where).every((value) => JSON.stringify(value));
+  demand(where === undefined || survives, 'where', 'an object in which every key has a value', where);
+  const { text, vector } = typeof question === 'string' ? { text: question, vector: undefined } : (question ?? {});
+  return { text, vector: vector && Array.from(vector), ...Object.fromEntries(SENT.map((key) => [key, options[key]])) };
+}

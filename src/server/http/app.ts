@@ -1,0 +1,94 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { GroundwireError } from '../../core/errors.ts';
+import type { Queue } from '../queue.ts';
+import { askRequest, parseRequest, searchRequest, verifyRequest } from '../schemas/requests.ts';
+import type { Service } from '../service.ts';
+import { type AccessOptions, checkHost, checkKey, checkOrigin } from './access.ts';
+import { bodyOf, type Env, errorResponse, track } from './exchange.ts';
+import { createMetrics } from './metrics.ts';
+import { openApiDocument } from './openapi.ts';
+
+export type Phase = 'starting' | 'ready' | 'stopping';
+
+export interface AppOptions extends AccessOptions {
+  readonly service: Service;
+  readonly maxBodyBytes: number;
+  readonly log: (message: string) => void;
+}
+
+export function createApp(options: AppOptions, queue: Queue, phase: () => Phase): Hono<Env> {
+  const { service, maxBodyBytes, log } = options;
+  const metrics = createMetrics(queue, () => phase() === 'ready');
+  const observers = { metrics, log };
+  const app = new Hono<Env>();
+  app.use(track(metrics), checkHost(options), checkOrigin(options));
+
+  // These need no key.
+  app.get('/health', (c) => c.json({ status: 'ok' }));
+  app.get('/ready', (c) => c.json({ status: phase() }, phase() === 'ready' ? 200 : 503));
+
+  app.use(checkKey(options));
+  app.get('/openapi.json', (c) => c.json(openApiDocument({ hasKey: options.apiKey !== undefined })));
+  app.get('/metrics', async (c) =>
+    c.body(await metrics.registry.metrics(), 200, { 'Content-Type': metrics.registry.contentType }),
+  );
+
+  app.post(
+    '/v1/*',
+    (_, next) => {
+      if (phase() === 'stopping')
+        throw new GroundwireError('SERVER_BUSY', 'The server is stopping. Try again shortly.');
+      return next();
+    },
+    bodyLimit({
+      maxSize: maxBodyBytes,
+      onError() {
+        const limit = maxBodyBytes.toLocaleString('en-US');
+        const message = `The body has more than ${limit} bytes; raise --max-body-bytes to allow it.`;
+        throw new GroundwireError('LIMIT_EXCEEDED', message);
+      },
+    }),
+  );
+
+  async function respond<Result>(
+    c: Context<Env>,
+    work: (call: { signal: AbortSignal }) => Promise<Result>,
+    outcomeOf: (result: Result) => string,
+  ): Promise<Response> {
+    const { signal, id } = c.var;
+    const result = await queue.run(signal, () => work({ signal }));
+    metrics.outcomes.inc({ route: c.req.path, outcome: outcomeOf(result) });
+    return c.json({ id, ...result });
+  }
+
+  app.post('/v1/verify', async (c) => {
+    const request = parseRequest(verifyRequest, await bodyOf(c));
+    return respond(
+      c,
+      (call) => service.verify(request, call),
+      ({ verdict }) => verdict,
+    );
+  });
+  app.post('/v1/search', async (c) => {
+    const request = parseRequest(searchRequest, await bodyOf(c));
+    return respond(
+      c,
+      (call) => service.search(request, call),
+      ({ hasEvidence }) => (hasEvidence ? 'evidence' : 'no-evidence'),
+    );
+  });
+  app.post('/v1/ask', async (c) => {
+    const request = parseRequest(askRequest, await bodyOf(c));
+    return respond(
+      c,
+      (call) => service.ask(request, call),
+      ({ status }) => status,
+    );
+  });
+
+  const noRoute = 'There is no such route. POST to /v1/verify, /v1/search or /v1/ask; /openapi.json describes them.';
+  app.notFound((c) => errorResponse(new GroundwireError('NOT_FOUND', noRoute), c, observers));
+  app.onError((error, c) => errorResponse(error, c, observers));
+  return app;
+}

@@ -1,0 +1,69 @@
+// What a request may say. Keys that aren't here are dropped, so no request can name a file, a model or a URL.
+import { z } from 'zod';
+import { GroundwireError } from '../../core/errors.ts';
+import { GATES } from '../../pipeline/search/gates.ts';
+import { GUARDS } from '../../pipeline/search/guard.ts';
+
+const MAX_RESULTS = 100;
+const MAX_FILTER_KEYS = 32;
+
+export const rowId = z.union([z.string(), z.number()], 'must be a string or a number');
+const id = rowId.nullish().describe('Echoed in the response.');
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const passage = z.union([z.string(), z.object({ id: z.string().optional(), text: z.string() })]);
+
+export const verifyRequest = z.object({
+  id,
+  question: z.string().nullish().describe('Lets a bare "Paris" or "No" be understood. It never counts as evidence.'),
+  answer: z.string().describe('The text whose claims are checked.'),
+  context: z
+    .union([z.string(), z.array(passage)], 'must be a string, or a list of strings or of { id, text }')
+    .describe('The sources that should back the answer.'),
+  logprobs: z.array(z.number()).nullish().describe("The log-probability of each of the answer's tokens, for CGS."),
+});
+
+export const searchRequest = z.object({
+  id,
+  text: z.string().nullish().describe('The question.'),
+  question: z.string().nullish().describe('Another name for `text`.'),
+  vector: z.array(z.number()).nullish().describe("The question's vector, which is then not embedded."),
+  messages: z
+    .array(z.object({ role: z.enum(['user', 'assistant']), content: z.string() }))
+    .optional()
+    .describe('The conversation before the question, oldest first.'),
+  collection: z.string().optional().describe('A collection of the index, unless the server keeps to one.'),
+  where: z
+    .record(z.string(), z.union([scalar, z.array(scalar)], 'must be a string, number or boolean, or a list of them'))
+    .refine((where) => Object.keys(where).length <= MAX_FILTER_KEYS, `must have at most ${MAX_FILTER_KEYS} keys`)
+    .optional()
+    .describe("Metadata that a document must have. It narrows the server's own filter."),
+  gate: z.enum(GATES).optional(),
+  guard: z.enum(GUARDS).optional(),
+  sigma: z.number().optional().describe('How far above noise evidence must stand.'),
+  falseAlarmRate: z.number().optional().describe('The same, as the share of off-topic questions that may pass.'),
+  maxResults: z.int().min(1).max(MAX_RESULTS).optional().describe('The most passages returned.'),
+  minResults: z.int().min(0).max(MAX_RESULTS).optional().describe('For the noise-floor gate: lowers sigma to fit.'),
+  requireAnswer: z.boolean().optional().describe('Also asks a reader model whether a passage holds the answer.'),
+});
+
+export const askRequest = searchRequest.extend({
+  onUngrounded: z
+    .enum(['flag', 'redact', 'withhold', 'retry'])
+    .optional()
+    .describe("What becomes of claims that the evidence doesn't back."),
+  includeDraft: z.boolean().optional().describe('Also returns a draft that was redacted or withheld.'),
+  stream: z.boolean().optional().describe('Answers in server-sent events, a checked sentence at a time.'),
+});
+
+export type VerifyRequest = z.infer<typeof verifyRequest>;
+export type SearchRequest = z.infer<typeof searchRequest>;
+export type AskRequest = z.infer<typeof askRequest>;
+
+export function parseRequest<Row>(schema: z.ZodType<Row>, body: unknown): Row {
+  const { data, error } = schema.safeParse(body, { reportInput: true });
+  if (!error) return data;
+  const { path, message, input } = error.issues[0]!;
+  if (path.length === 0) throw new GroundwireError('INVALID_INPUT', 'The body must be one JSON object.');
+  const fault = input === undefined ? 'is missing' : message.startsWith('must') ? message : `is not valid. ${message}`;
+  throw new GroundwireError('INVALID_INPUT', `\`${path.join('.')}\` ${fault}.`);
+}

@@ -1,0 +1,97 @@
+// The results, as the OpenAPI document and the MCP tools describe them. Objects are open, since fields may be added.
+import { z } from 'zod';
+import { GATES } from '../../pipeline/search/gates.ts';
+import { rowId } from './requests.ts';
+
+const id = rowId.optional().describe("The request's.");
+const score = z.number().nullable();
+const warnings = z.array(z.string());
+const span = { start: z.int(), end: z.int() };
+const location = { line: z.int().optional(), page: z.int().optional(), row: z.int().optional() };
+
+export const claim = z.looseObject({
+  text: z.string(),
+  ...span,
+  verdict: z.enum(['supported', 'unsupported', 'contradicted']),
+  risk: z.number().describe("The probability that the context doesn't back the claim."),
+  reason: z.string(),
+  evidence: z.array(z.looseObject({ passage: z.int(), id: z.string().optional(), ...span })),
+  offending: z.array(z.looseObject(span)),
+});
+
+export const verification = z.looseObject({
+  id,
+  verdict: z.enum(['grounded', 'ungrounded', 'no-claims']),
+  risk: z.number().describe('That of the riskiest claim.'),
+  claims: z.array(claim),
+  method: z.enum(['claims', 'lexical', 'cgs']),
+  threshold: z.number(),
+  cgs: z
+    .looseObject({
+      s1: score,
+      s2: z.number(),
+      s3: z.number(),
+      truncated: z.boolean(),
+      mode: z.enum(['lite', 'full']),
+      direction: z.enum(['grounding', 'risk']),
+      weights: z.looseObject({ alpha: z.number(), beta: z.number(), gamma: z.number() }),
+    })
+    .nullable(),
+  warnings,
+});
+
+export const evidence = z.looseObject({
+  documentId: z.string(),
+  text: z.string(),
+  ...span,
+  ...location,
+  similarity: z.number(),
+  zScore: score,
+  pValue: score,
+  title: z.string().optional(),
+  metadata: z.record(z.string(), z.unknown()).optional(),
+});
+
+export const searchResult = z.looseObject({
+  id,
+  hasEvidence: z.boolean(),
+  evidence: z.array(evidence).describe('Best first. Empty when `hasEvidence` is false.'),
+  nearestMisses: z.array(evidence).describe('The best passages that fell short. They are not evidence.'),
+  refusal: z.enum(['noise', 'no-answer', 'no-passages']).nullable(),
+  pValue: score,
+  zScore: score,
+  extrapolated: z.boolean(),
+  method: z.enum(GATES),
+  threshold: score,
+  sigma: score,
+  relaxedFrom: score,
+  calibration: z.enum(['bank', 'own', 'provisional']).nullable(),
+  noiseFloor: z
+    .looseObject({
+      mean: z.number(),
+      standardDeviation: z.number(),
+      basis: z.enum(['passages', 'questions', 'random-directions']),
+      gaussianPValue: score,
+    })
+    .nullable(),
+  shortAnswer: z.looseObject({ documentId: z.string(), text: z.string(), ...span }).nullable(),
+  guard: z.enum(['repair', 'filter']).nullable(),
+  warnings,
+});
+
+export const askResult = searchResult.extend({
+  status: z.enum(['answered', 'flagged', 'redacted', 'no-evidence', 'declined', 'withheld']),
+  answer: z.string().nullable(),
+  citations: z.array(z.looseObject({ claim: z.int(), documentId: z.string(), ...span, ...location })),
+  verification: verification.nullable(),
+});
+
+export const failure = z.looseObject({ id, error: z.looseObject({ code: z.string(), message: z.string() }) });
+
+export const askEvent = z.discriminatedUnion('type', [
+  z.looseObject({ type: z.literal('text'), text: z.string(), claims: z.array(claim) }),
+  z.looseObject({ type: z.literal('result'), result: askResult }),
+  failure.extend({ type: z.literal('error') }),
+]);
+
+export const health = z.looseObject({ status: z.enum(['ok', 'ready', 'starting', 'stopping']) });

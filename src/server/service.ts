@@ -1,0 +1,61 @@
+import type { CallOptions } from '../core/call.ts';
+import { GroundwireError } from '../core/errors.ts';
+import type { Generator } from '../core/models.ts';
+import { type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
+import type { Index } from '../pipeline/open-index.ts';
+import type { SearchOptions, SearchResult } from '../pipeline/search/search.ts';
+import type { Verifier } from '../pipeline/verifying/verifier.ts';
+import type { Verification } from '../verify/result.ts';
+import type { Collections } from './collections.ts';
+import { optionsOf, questionOf } from './options.ts';
+import type { AskRequest, SearchRequest, VerifyRequest } from './schemas/requests.ts';
+
+export interface ServiceOptions {
+  readonly verifier: Pick<Verifier, 'verify'>;
+  readonly generator?: Generator;
+  /** Without them, the service only verifies. Questions wait while the source is being indexed. */
+  readonly collections?: () => Promise<Collections>;
+  /** For what a request leaves unsaid. Its `where` always holds. */
+  readonly defaults?: SearchOptions;
+}
+
+/** What the HTTP and MCP servers both offer: a request in, a result out. */
+export interface Service {
+  readonly hasSource: boolean;
+  verify(request: VerifyRequest, call: CallOptions): Promise<Verification>;
+  search(request: SearchRequest, call: CallOptions): Promise<SearchResult>;
+  ask(request: AskRequest, call: CallOptions): Promise<AskResult>;
+}
+
+export function createService({ verifier, generator, collections, defaults = {} }: ServiceOptions): Service {
+  async function lease(name: string | undefined) {
+    if (!collections) {
+      const message = 'This server only verifies. To search and ask, start it with a source: `groundwire serve docs`.';
+      throw new GroundwireError('NOT_FOUND', message);
+    }
+    return (await collections()).lease(name);
+  }
+
+  async function answer<Result>(
+    request: AskRequest,
+    call: CallOptions,
+    run: (pipeline: Pipeline & Pick<Index, 'search'>, ...rest: Parameters<Pipeline['ask']>) => Promise<Result>,
+  ): Promise<Result> {
+    const question = questionOf(request);
+    const { index, release } = await lease(request.collection);
+    try {
+      const pipeline = { ...createPipeline({ index, generator, verifier }), search: index.search };
+      return await run(pipeline, question, { ...optionsOf(request, defaults), ...call });
+    } finally {
+      await release();
+    }
+  }
+
+  return {
+    hasSource: collections !== undefined,
+    verify: ({ question, answer, context, logprobs }, call) =>
+      verifier.verify({ question: question ?? '', answer, context, logprobs: logprobs ?? undefined }, call),
+    search: (request, call) => answer(request, call, (pipeline, ...rest) => pipeline.search(...rest)),
+    ask: (request, call) => answer(request, call, (pipeline, ...rest) => pipeline.ask(...rest)),
+  };
+}

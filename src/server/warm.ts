@@ -1,0 +1,29 @@
+// Real requests load the models and fit the calibration, so the first user's has nothing left to wait for.
+import type { CallOptions } from '../core/call.ts';
+import { embedderOf, recipeOf } from '../pipeline/corpus.ts';
+import { corpusOf, type Index } from '../pipeline/open-index.ts';
+import type { SearchOptions } from '../pipeline/search/search.ts';
+import type { Verifier } from '../pipeline/verifying/verifier.ts';
+
+const question = 'When does the office open?';
+const passage = 'The office opens at nine on weekdays.';
+
+export async function warmVerifier(verifier: Pick<Verifier, 'verify'>, call: CallOptions): Promise<void> {
+  // A paraphrase, since a quotation is verified without a model.
+  const answer = 'On working days the office is open from nine.';
+  await verifier.verify({ question, answer, context: passage, logprobs: [-0.1] }, call);
+}
+
+export async function warmIndex(index: Index, options: SearchOptions): Promise<void> {
+  const corpus = corpusOf(index);
+  const recipe = await recipeOf(corpus);
+  if (!recipe) return;
+  const search = { ...options, requireAnswer: false };
+  const embedder = await embedderOf(corpus);
+  if (!embedder) return void (await index.search({ vector: new Float32Array(recipe.dimensions).fill(1) }, search));
+  await index.search(question, search);
+  // A search reaches each model only if it has passages to show it.
+  await embedder.embed([question], { ...options, kind: 'question' });
+  await corpus.reranker?.rerank([{ question, passage }], options);
+  if (options.requireAnswer) await corpus.reader.read([{ question, passage }], options);
+}
