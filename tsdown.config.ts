@@ -1,13 +1,6 @@
 import { defineConfig } from 'tsdown';
 
 const shared = {
-export default defineConfig({
-  entry: {
-    index: 'src/index.ts',
-    cli: 'src/cli/main.ts',
-    client: 'src/integrations/client/index.ts',
-    'inference-worker': 'src/models/runtime/inference-worker.ts',
-  },
   platform: 'node',
   fixedExtension: false,
   dts: true,
@@ -21,6 +14,7 @@ export default defineConfig([
     entry: {
       index: 'src/index.ts',
       cli: 'src/cli/main.ts',
+      client: 'src/integrations/client/index.ts',
       'inference-worker': 'src/models/runtime/inference-worker.ts',
       testing: 'src/integrations/testing/index.ts',
     },
