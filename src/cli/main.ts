@@ -8,6 +8,7 @@ import { addIndexCommand } from './commands/build-index.ts';
 import { addCalibrateCommand } from './commands/calibrate.ts';
 import { addDemoCommand } from './commands/demo.ts';
 import { addEvalCommand } from './commands/eval.ts';
+import { addMcpCommand } from './commands/mcp.ts';
 import { addModelsCommand } from './commands/models.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addVerifyCommand } from './commands/verify.ts';
@@ -28,6 +29,7 @@ addCalibrateCommand(program);
 addEvalCommand(program);
 addDemoCommand(program);
 addServeCommand(program);
+addMcpCommand(program);
 addModelsCommand(program);
 
 // EPIPE only means that a reader such as `head` has seen enough.

@@ -40,31 +40,32 @@ export async function prepareService(
   const verifier = await verifierOf(flags);
   if (source !== undefined && !isIndex(source)) await locateSource(source);
 
-  let opening: ReturnType<typeof openCollections> | undefined;
-  const open = (): ReturnType<typeof openCollections> => (opening ??= openCollections(source!, flags, call));
-  const collections = source === undefined ? undefined : async () => (await open()).collections;
+  let opening: Promise<Collections> | undefined;
+  const open = (): Promise<Collections> => {
+    opening ??= openCollections(source!, flags, call).catch((error: unknown) => {
+      opening = undefined;
+      throw error;
+    });
+    return opening;
+  };
   return {
-    service: createService({ verifier, collections, defaults }),
+    service: createService({ verifier, collections: source === undefined ? undefined : open, defaults }),
     async openSource() {
       if (source !== undefined) await warmIndex((await open()).main, { ...defaults, ...call });
     },
     loadVerifier: () => warmVerifier(verifier, call),
     // A failure to open was reported where it happened.
-    close: async () => (await opening?.catch(() => undefined))?.collections.close(),
+    close: async () => (await opening?.catch(() => undefined))?.close(),
   };
 }
 
-async function openCollections(
-  source: string,
-  flags: ServiceFlags,
-  call: CallOptions,
-): Promise<{ main: Index; collections: Collections }> {
+async function openCollections(source: string, flags: ServiceFlags, call: CallOptions): Promise<Collections> {
   const options = indexOptionsOf(flags);
   const { collection: name = 'default', include, exclude } = flags;
   if (!isIndex(source) || (flags.collection ?? flags.where) !== undefined) {
     const { index: main, problems } = await openSource(source, options, { include, exclude, ...call });
     warnOfProblems(problems);
-    return { main, collections: new Collections({ main, name }) };
+    return new Collections({ main, name });
   }
 
   // An index of tenants need have nothing in its default collection.
@@ -76,5 +77,5 @@ async function openCollections(
     const models = { embedder: await embedderOf(corpus), reranker: corpus.reranker ?? 'off', reader: corpus.reader };
     return openIndex({ ...options, ...models, path: source, collection });
   };
-  return { main, collections: new Collections({ main, name, open }) };
+  return new Collections({ main, name, open });
 }

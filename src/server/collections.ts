@@ -31,6 +31,10 @@ export class Collections {
     this.#options = options;
   }
 
+  get main(): Index {
+    return this.#options.main;
+  }
+
   async lease(name = this.#options.name): Promise<Lease> {
     const { main, open } = this.#options;
     if (name === this.#options.name) return { index: main, async release() {} };

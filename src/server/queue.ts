@@ -33,16 +33,12 @@ export class Queue {
     this.#schedule();
   }
 
-  demandRoom(): void {
-    const { concurrency, maxQueue } = this.#options;
-    if (this.#running + this.#waiting.size < concurrency + maxQueue) return;
-    throw new GroundwireError('SERVER_BUSY', "The server's queue is full. Try again shortly, or raise --max-queue.");
-  }
-
   /** An aborted job leaves the queue at once, but keeps a turn that it has until its work has stopped. */
   async run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     signal.throwIfAborted();
-    this.demandRoom();
+    if (this.#running + this.#waiting.size >= this.#options.concurrency + this.#options.maxQueue) {
+      throw new GroundwireError('SERVER_BUSY', "The server's queue is full. Try again shortly, or raise --max-queue.");
+    }
     const job = this.#turn(signal).then(async () => {
       try {
         return await work();
