@@ -1,5 +1,5 @@
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import type { ZodType } from 'zod';
 import { GroundwireError } from '../../core/errors.ts';
 import type { Queue } from '../queue.ts';
 import { askRequest, parseRequest, searchRequest, verifyRequest } from '../schemas/requests.ts';
@@ -34,22 +34,10 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
     c.body(await metrics.registry.metrics(), 200, { 'Content-Type': metrics.registry.contentType }),
   );
 
-  app.post(
-    '/v1/*',
-    (_, next) => {
-      if (phase() === 'stopping')
-        throw new GroundwireError('SERVER_BUSY', 'The server is stopping. Try again shortly.');
-      return next();
-    },
-    bodyLimit({
-      maxSize: maxBodyBytes,
-      onError() {
-        const limit = maxBodyBytes.toLocaleString('en-US');
-        const message = `The body has more than ${limit} bytes; raise --max-body-bytes to allow it.`;
-        throw new GroundwireError('LIMIT_EXCEEDED', message);
-      },
-    }),
-  );
+  async function read<Row>(c: Context<Env>, schema: ZodType<Row>): Promise<Row> {
+    if (phase() === 'stopping') throw new GroundwireError('SERVER_BUSY', 'The server is stopping. Try again shortly.');
+    return parseRequest(schema, await bodyOf(c, maxBodyBytes));
+  }
 
   async function respond<Result>(
     c: Context<Env>,
@@ -63,7 +51,7 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
   }
 
   app.post('/v1/verify', async (c) => {
-    const request = parseRequest(verifyRequest, await bodyOf(c));
+    const request = await read(c, verifyRequest);
     return respond(
       c,
       (call) => service.verify(request, call),
@@ -71,7 +59,7 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
     );
   });
   app.post('/v1/search', async (c) => {
-    const request = parseRequest(searchRequest, await bodyOf(c));
+    const request = await read(c, searchRequest);
     return respond(
       c,
       (call) => service.search(request, call),
@@ -79,7 +67,7 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
     );
   });
   app.post('/v1/ask', async (c) => {
-    const request = parseRequest(askRequest, await bodyOf(c));
+    const request = await read(c, askRequest);
     return respond(
       c,
       (call) => service.ask(request, call),

@@ -60,13 +60,30 @@ export function track({ requests, duration }: Metrics): MiddlewareHandler<Env> {
 }
 
 /** Parses the body, and keeps its `id` so that an error can echo it. */
-export async function bodyOf(c: Context<Env>): Promise<unknown> {
-  const body = await c.req
-    .arrayBuffer()
-    .then((bytes): { id?: unknown } | null => JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)))
-    .catch(() => Promise.reject(new GroundwireError('INVALID_INPUT', 'The body must be one JSON object, in UTF-8.')));
-  c.set('id', rowId.safeParse(body?.id).data);
-  return body;
+export async function bodyOf(c: Context<Env>, maxBytes: number): Promise<unknown> {
+  const checkSize = (bytes: number): void => {
+    if (bytes <= maxBytes) return;
+    const message = `The body has more than ${maxBytes.toLocaleString('en-US')} bytes; raise --max-body-bytes to allow it.`;
+    throw new GroundwireError('LIMIT_EXCEEDED', message);
+  };
+  checkSize(Number(c.req.header('content-length') ?? 0));
+  // Hono's own limit fails on a chunked body unless the global Request is replaced.
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  let text = '';
+  let size = 0;
+  try {
+    for await (const chunk of c.env.incoming.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      checkSize(size);
+      text += decoder.decode(chunk, { stream: true });
+    }
+    const body: { id?: unknown } | null = JSON.parse(text + decoder.decode());
+    c.set('id', rowId.safeParse(body?.id).data);
+    return body;
+  } catch (error) {
+    if (error instanceof GroundwireError) throw error;
+    throw new GroundwireError('INVALID_INPUT', 'The body must be one JSON object, in UTF-8.');
+  }
 }
 
 /** Counts an error, logs it if it is the server's fault, and gives the row that reports it. */
