@@ -1,7 +1,7 @@
 export type { CallOptions, Progress } from './core/call.ts';
 export type { Document } from './core/document.ts';
 export { type ErrorCode, GroundwireError } from './core/errors.ts';
-export type { Embedder, Entailer, Generator, Reader, Reranker } from './core/models.ts';
+export type { Embedder, Entailer, Generator, Message, Reader, Reranker } from './core/models.ts';
 export type { Retriever, RetrieverHit } from './gate/retriever.ts';
 export { auditVectors, type VectorAudit } from './guard/audit-vectors.ts';
 export { fastMcd } from './guard/fast-mcd.ts';
@@ -10,7 +10,15 @@ export { createEmbedder } from './models/embedder.ts';
 export { createEntailer } from './models/entailer.ts';
 export { createHashingEmbedder } from './models/hashing-embedder.ts';
 export { createReranker } from './models/reranker.ts';
-export { type AskResult, createPipeline, type Pipeline, type PipelineOptions } from './pipeline/ask.ts';
+export { createGenerator, type GeneratorOptions } from './pipeline/answering/generator.ts';
+export {
+  type AskEvent,
+  type AskOptions,
+  type AskResult,
+  createPipeline,
+  type Pipeline,
+  type PipelineOptions,
+} from './pipeline/ask.ts';
 export type { Audit } from './pipeline/audit.ts';
 export type { Citation } from './pipeline/citations.ts';
 export { type EvaluateAnswersOptions, evaluateAnswers } from './pipeline/evaluate/evaluate-answers.ts';

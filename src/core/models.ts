@@ -55,15 +55,32 @@ export interface Reader {
   read(pairs: readonly QuestionAndPassage[], options?: CallOptions): Promise<Reading[]>;
 }
 
+export interface Message {
+  readonly role: 'user' | 'assistant';
+  readonly content: string;
+}
+
 export interface GenerateRequest {
+  /** It stands alone: earlier messages are not passed on, so they can't serve as evidence. */
   readonly question: string;
   readonly evidence: readonly { readonly documentId: string; readonly text: string }[];
+  /** On a retry: the first answer, and those of its claims that the evidence doesn't back. */
+  readonly rejected?: { readonly answer: string; readonly claims: readonly string[] };
+}
+
+export interface Generation {
+  readonly text: string;
+  /** The log-probability of each token. */
+  readonly logprobs?: readonly number[];
+  /** True when the token limit stopped it. */
+  readonly truncated?: boolean;
 }
 
 export interface Generator {
   readonly id: string;
-  generate(
-    request: GenerateRequest,
-    options?: CallOptions,
-  ): Promise<{ readonly text: string; readonly logprobs?: readonly number[] }>;
+  generate(request: GenerateRequest, options?: CallOptions): Promise<Generation>;
+  /** The same in parts, whose texts are joined. It must throw if it is cut short. */
+  stream?(request: GenerateRequest, options?: CallOptions): AsyncIterable<Generation>;
+  /** Rewords a follow-up so that it can be understood without the earlier messages. */
+  rewrite?(question: string, messages: readonly Message[], options?: CallOptions): Promise<string>;
 }

@@ -1,77 +1,69 @@
-import type { CallOptions } from '../core/call.ts';
-import type { Generator } from '../core/models.ts';
-import { demandCount } from '../core/validate.ts';
-import type { Verification } from '../verify/result.ts';
-import { type Citation, citationsOf } from './citations.ts';
-import { generate, quote } from './draft.ts';
-import { corpusOf, type Index } from './open-index.ts';
+import { demandCount, demandOneOf } from '../core/validate.ts';
+import { smallTalkReply, subjectsOf } from './answering/conversation.ts';
+import { eventsOf } from './answering/events.ts';
+import { type Found, searchInConversation } from './answering/follow-up.ts';
+import { ECHO } from './answering/generator.ts';
+import { POLICIES } from './answering/policy.ts';
+import { type AskResult, checkedResult, plainResult } from './answering/result.ts';
+import type { AskEvent, AskOptions, Comparison, Pipeline, PipelineOptions } from './answering/types.ts';
+import { type CheckedPiece, resultOf } from './answering/verify-stream.ts';
+import { check, write, writeLive } from './answering/write.ts';
+import { quote } from './draft.ts';
+import { corpusOf } from './open-index.ts';
 import { type Question, textOf } from './search/questions.ts';
-import { plainTopK, type SearchOptions, type SearchResult } from './search/search.ts';
-import { createVerifier, type Verifier } from './verifying/verifier.ts';
+import { plainTopK } from './search/search.ts';
+import { createVerifier } from './verifying/verifier.ts';
 
-export interface PipelineOptions {
-  readonly index: Index;
-  /** Without one, the answer quotes the sources. */
-  readonly generator?: Generator;
-  readonly verifier?: Pick<Verifier, 'verify'>;
-}
+export type { AskEvent, AskOptions, AskResult, Comparison, Pipeline, PipelineOptions };
 
-export interface AskResult extends SearchResult {
-  /** "flagged" is an answer with a claim that the evidence doesn't back; "declined" is the generator's own refusal. */
-  readonly status: 'answered' | 'flagged' | 'no-evidence' | 'declined';
-  readonly answer: string | null;
-  readonly citations: readonly Citation[];
-  readonly verification: Verification | null;
-}
-
-export interface Comparison {
-  readonly gated: AskResult;
-  /** The answer from the `k` nearest passages, with no guard, gate or reranker. */
-  readonly topK: AskResult;
-}
-
-export interface Pipeline {
-  /** Answers with citations, or refuses. */
-  ask(question: Question, options?: SearchOptions): Promise<AskResult>;
-  /** The gated answer beside plain top-k's. `k` defaults to 5. */
-  compare(question: Question, options?: SearchOptions & { readonly k?: number }): Promise<Comparison>;
-}
+/** Yields checked sentences as they come, and returns the result. */
+type Answering = AsyncGenerator<CheckedPiece, AskResult>;
 
 export function createPipeline({ index, generator, verifier = createVerifier() }: PipelineOptions): Pipeline {
   const corpus = corpusOf(index);
 
-  async function ask(question: Question, options: SearchOptions = {}): Promise<AskResult> {
-    const found = await index.search(question, options); // guard, retrieve, gate
-    return answer(textOf(question) ?? '', found, options);
+  /** Makes the question stand alone, then guards, retrieves and gates. */
+  const search = (question: Question, options: AskOptions = {}): Promise<Found> =>
+    searchInConversation(index, generator, question, options);
+
+  async function* respond(question: Question, options: AskOptions, isLive: boolean): Answering {
+    demandOneOf('onUngrounded', options.onUngrounded, POLICIES);
+    const found = await search(question, options);
+    const asked = textOf(question) ?? '';
+    const courtesy = found.searchedQuestion === null && smallTalkReply(asked);
+    return courtesy ? plainResult('small-talk', found, courtesy) : yield* answer(asked, found, options, isLive);
   }
 
-  async function answer(question: string, found: SearchResult, call: CallOptions): Promise<AskResult> {
-    const unanswered = { ...found, answer: null, citations: [], verification: null };
-    if (!found.hasEvidence) return { status: 'no-evidence', ...unanswered };
+  /** Answers from the evidence, verifies the answer, and applies the policy to what is unbacked. */
+  async function* answer(asked: string, found: Found, options: AskOptions, isLive: boolean): Answering {
+    if (!found.hasEvidence) return plainResult('no-evidence', found);
+    const { onUngrounded: policy = 'flag', includeDraft, signal, onProgress } = options;
+    const question = found.searchedQuestion ?? '';
+    const task = { question, evidence: found.evidence, verifier, policy, call: { signal, onProgress } };
+    if (generator === ECHO) return plainResult('unverified', found, (await ECHO.generate(task)).text);
 
-    const draft = await (generator ? generate(generator, question, found, call) : quote(corpus, question, found, call));
-    const { text, evidence, logprobs } = draft;
-
-    const context = evidence.map((passage) => ({ id: passage.documentId, text: passage.text }));
-    const verification = await verifier.verify({ question, answer: text, context, logprobs }, call);
-    if (verification.verdict === 'no-claims') return { status: 'declined', ...unanswered };
-
-    const status = verification.verdict === 'grounded' ? 'answered' : 'flagged';
-    const citations = await citationsOf(corpus, evidence, verification);
-    return { status, ...found, evidence, answer: text, citations, verification };
+    // Where a follow-up was only put after the earlier question, its own words choose the quotation.
+    const focus = question.endsWith(asked) && subjectsOf(asked).length > 0 ? asked : question;
+    const { draft, outcome } = !generator
+      ? await check(await quote(corpus, focus, found, task.call), task)
+      : isLive && verifier.config?.method !== 'cgs'
+        ? yield* writeLive(generator, task)
+        : await write(generator, task);
+    return checkedResult(corpus, found, draft, outcome, includeDraft);
   }
 
-  async function compare(
-    question: Question,
-    { k = 5, ...options }: SearchOptions & { k?: number } = {},
-  ): Promise<Comparison> {
-    demandCount('k', k, 1);
-    const gated = await ask(question, options);
-    return {
-      gated,
-      topK: await answer(textOf(question) ?? '', await plainTopK(corpus, question, k, options), options),
-    };
-  }
+  const ask: Pipeline['ask'] = (question, options = {}) => resultOf(respond(question, options, false));
 
-  return { ask, compare };
+  return {
+    ask,
+    search,
+    stream: (question, options = {}) => eventsOf(respond(question, options, true)),
+    async compare(question, { k = 5, ...options } = {}) {
+      demandCount('k', k, 1);
+      const gated = await ask(question, options);
+      const asked = textOf(question);
+      const nearest = { ...(await plainTopK(corpus, question, k, options)), searchedQuestion: asked ?? null };
+      return { gated, topK: await resultOf(answer(asked ?? '', nearest, { ...options, onUngrounded: 'flag' }, false)) };
+    },
+  };
 }

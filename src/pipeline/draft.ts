@@ -1,7 +1,7 @@
 import { chooseQuote } from '../answer/quote.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
-import type { Generator } from '../core/models.ts';
+import type { GenerateRequest, Generation, Generator } from '../core/models.ts';
 import { locate } from '../documents/locate.ts';
 import { isQuotation } from '../verify/examine.ts';
 import type { Corpus } from './corpus.ts';
@@ -9,27 +9,64 @@ import { removerOf } from './indexing/boilerplate.ts';
 import type { Evidence, SearchResult } from './search/search.ts';
 
 /** An answer before it is verified. */
-export interface Draft {
-  readonly text: string;
-  readonly logprobs?: readonly number[];
+export interface Draft extends Generation {
   /** What it was drawn from. A quoted passage is cut anew where the quotation needs that. */
   readonly evidence: readonly Evidence[];
 }
 
 export async function generate(
   generator: Generator,
-  question: string,
-  { evidence }: SearchResult,
+  request: GenerateRequest & Pick<Draft, 'evidence'>,
   options: CallOptions,
 ): Promise<Draft> {
-  try {
-    const { text, logprobs } = await generator.generate({ question, evidence }, options);
-    if (typeof text !== 'string' || text.trim() === '') throw new Error('its reply was empty');
-    return { text, logprobs, evidence };
-  } catch (cause) {
-    options.signal?.throwIfAborted();
-    throw new GroundwireError('MODEL_FAILED', `The generator ${generator.id} failed: ${messageOf(cause)}`, { cause });
+  const { text, logprobs, truncated } = await attempt(generator, options, async () => {
+    const generation = await generator.generate(request, options);
+    if (typeof generation?.text !== 'string' || generation.text.trim() === '') throw new Error('its reply was empty');
+    return generation;
+  });
+  return { text, logprobs, truncated, evidence: request.evidence };
+}
+
+/** A draft that is still being written. `truncated` is known once the chunks have ended. */
+export interface LiveDraft extends Omit<Draft, 'text'> {
+  readonly chunks: AsyncIterable<string>;
+}
+
+export function generateLive(
+  generator: Generator,
+  request: GenerateRequest & Pick<Draft, 'evidence'>,
+  options: CallOptions,
+): LiveDraft {
+  async function* chunks(): AsyncGenerator<string> {
+    try {
+      let isEmpty = true;
+      for await (const { text, truncated } of generator.stream!(request, options)) {
+        isEmpty &&= text.trim() === '';
+        draft.truncated ||= truncated === true;
+        yield text;
+      }
+      if (isEmpty) throw new Error('its reply was empty');
+    } catch (cause) {
+      throw failureOf(generator, cause, options);
+    }
   }
+  const draft = { chunks: chunks(), evidence: request.evidence, truncated: false };
+  return draft;
+}
+
+/** Runs a call to a generator, which may be the user's own and throw anything. */
+export async function attempt<T>(generator: Generator, options: CallOptions, call: () => Promise<T>): Promise<T> {
+  try {
+    return await call();
+  } catch (cause) {
+    throw failureOf(generator, cause, options);
+  }
+}
+
+function failureOf({ id }: Generator, cause: unknown, { signal }: CallOptions): unknown {
+  if (signal?.aborted) return signal.reason;
+  if (cause instanceof GroundwireError) return cause;
+  return new GroundwireError('MODEL_FAILED', `The generator ${id} failed: ${messageOf(cause)}`, { cause });
 }
 
 export async function quote(

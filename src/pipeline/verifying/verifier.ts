@@ -12,6 +12,7 @@ import { SHIPPED } from '../../verify/risk.ts';
 import { embedderFrom, entailerFrom } from '../models.ts';
 import { caseOf, type VerifyInput, withPassageIds } from './input.ts';
 import { methodOf } from './methods.ts';
+import { remembering } from './remembering.ts';
 
 export const METHODS = ['claims', 'lexical', 'cgs'] as const;
 
@@ -84,7 +85,7 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   });
   // At 0, even a quotation would be flagged.
   demand(method === 'cgs' || config.threshold > 0, 'threshold', 'above 0', config.threshold);
-  const run = methodOf(config, { embedder, entailer });
+  const run = methodOf(config, { embedder, entailer: remembering(entailer) });
 
   const verifyMany: Verifier['verifyMany'] = async (inputs, call = {}) => {
     demand(Array.isArray(inputs), 'The inputs', 'a list', inputs, 'INVALID_INPUT');

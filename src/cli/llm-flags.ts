@@ -1,0 +1,35 @@
+import { type Command, Option } from 'commander';
+import type { Generator } from '../core/models.ts';
+import { demand } from '../core/validate.ts';
+import { createGenerator } from '../pipeline/answering/generator.ts';
+import { POLICIES, type Policy } from '../pipeline/answering/policy.ts';
+import { number } from './flags.ts';
+
+export interface LlmFlags {
+  readonly llm?: string;
+  readonly llmUrl?: string;
+  readonly llmTimeout?: number;
+  readonly temperature?: number;
+  readonly maxTokens?: number;
+  readonly onUngrounded?: Policy;
+}
+
+export function addLlmFlags(command: Command): Command {
+  return command
+    .optionsGroup('LLM; without one, answers quote the sources:')
+    .option('--llm <model>', 'anthropic[:MODEL], openai:MODEL, ollama:MODEL, or echo, which shows the prompt')
+    .option('--llm-url <url>', "the server's base URL, such as that of any OpenAI-compatible one")
+    .option('--llm-timeout <seconds>', 'how long to wait for a reply, or its next part (default 120)', number)
+    .option('--temperature <n>', 'default 0.1', number)
+    .option('--max-tokens <n>', 'the most tokens in an answer (default 1024)', number)
+    .addOption(new Option('--on-ungrounded <policy>', 'for unbacked claims; default: flag').choices(POLICIES));
+}
+
+/** Undefined without --llm. */
+export function generatorOf({ llm, llmUrl, llmTimeout, temperature, maxTokens }: LlmFlags): Generator | undefined {
+  const isTuned = (llmUrl ?? llmTimeout ?? temperature ?? maxTokens) !== undefined;
+  demand(llm !== undefined || !isTuned, "With an LLM's settings, --llm", 'given', 'left out');
+  demand(llmTimeout === undefined || llmTimeout > 0, '--llm-timeout', 'above 0', llmTimeout);
+  if (llm === undefined) return undefined;
+  return createGenerator(llm, { baseUrl: llmUrl, timeoutMs: llmTimeout && llmTimeout * 1000, temperature, maxTokens });
+}

@@ -1,0 +1,56 @@
+// Has an answer written from the evidence, verifies it, and applies the policy.
+import type { CallOptions } from '../../core/call.ts';
+import type { Generator } from '../../core/models.ts';
+import { type Draft, generate, generateLive } from '../draft.ts';
+import type { Evidence } from '../search/search.ts';
+import type { Verifier } from '../verifying/verifier.ts';
+import { type Policy, unbacked } from './policy.ts';
+import { type CheckedPiece, type Outcome, releaseChecked, verifyWhole } from './verify-stream.ts';
+
+export interface Task {
+  readonly question: string;
+  readonly evidence: readonly Evidence[];
+  readonly verifier: Pick<Verifier, 'verify'>;
+  readonly policy: Policy;
+  readonly call: CallOptions;
+}
+
+export interface Written {
+  readonly draft: Omit<Draft, 'text'>;
+  readonly outcome: Outcome;
+}
+
+export async function check(draft: Draft, { question, verifier, policy, call }: Task): Promise<Written> {
+  const { text: answer, evidence, logprobs } = draft;
+  const onUngrounded = policy === 'retry' ? 'flag' : policy;
+  const input = { question, answer, context: contextOf(evidence), logprobs, onUngrounded };
+  return { draft, outcome: await verifyWhole(verifier, input, call) };
+}
+
+export async function write(generator: Generator, task: Task): Promise<Written> {
+  const { question, evidence, policy, call } = task;
+  const first = await check(await generate(generator, { question, evidence }, call), task);
+  const { answer, verification } = first.outcome.draft;
+  if (policy !== 'retry' || verification.verdict !== 'ungrounded') return first;
+  const rejected = { answer, claims: unbacked(verification.claims).map(({ text }) => text) };
+  return check(await generate(generator, { question, evidence, rejected }, call), task);
+}
+
+/** Yields each sentence once it is checked, where the generator can stream and the policy needn't see the end first. */
+export async function* writeLive(generator: Generator, task: Task): AsyncGenerator<CheckedPiece, Written> {
+  const { question, evidence, verifier, policy, call } = task;
+  if (!generator.stream || policy === 'withhold' || policy === 'retry') return await write(generator, task);
+  const draft = generateLive(generator, { question, evidence }, call);
+  const input = { question, context: contextOf(evidence), onUngrounded: policy };
+  let outcome: Outcome | undefined;
+  async function* pieces(): AsyncGenerator<CheckedPiece> {
+    outcome = yield* releaseChecked(verifier, input, draft.chunks, call);
+  }
+  // A first piece without a claim is the whole reply, and a refusal, which is no answer.
+  for await (const piece of pieces()) if (piece.start > 0 || piece.claims.length > 0) yield piece;
+  return { draft, outcome: outcome! };
+}
+
+function contextOf(evidence: readonly Evidence[]): { id: string; text: string }[] {
+  return evidence.map(({ documentId, text }) => ({ id: documentId, text }));
+}
