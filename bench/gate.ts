@@ -1,5 +1,6 @@
 // Both gates and plain top-k. Name sections to run only those: corpora, one-field, conditions, reader, calibration.
 import { createEmbedder } from '../src/models/embedder.ts';
+import { embedderForIndex } from '../src/pipeline/corpus.ts';
 import { corpusOf, type Index, type IndexOptions, openIndex } from '../src/pipeline/open-index.ts';
 import { plainTopK, type SearchOptions } from '../src/pipeline/search/search.ts';
 import { cachedEmbedder } from './support/cached-models.ts';
@@ -157,7 +158,7 @@ const sections: Record<string, () => Promise<void>> = {
 
   /** With the real models: only the passages' vectors come from the cache. */
   async calibration() {
-    const live = createEmbedder();
+    const live = embedderForIndex();
     const embed: typeof live.embed = (texts, options) =>
       (options.kind === 'passage' ? models.embedder : live).embed(texts, options);
     const rows = [];

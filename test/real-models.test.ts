@@ -3,7 +3,7 @@ import { cpSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createEmbedder, createEntailer, createVerifier } from '../src/index.ts';
+import { createEmbedder, createEntailer, createVerifier, openIndex } from '../src/index.ts';
 import { dot } from '../src/math/vectors.ts';
 import { DEFAULT_MODELS } from '../src/models/hub/catalog.ts';
 import { findCheckpoint } from '../src/models/hub/checkpoint.ts';
@@ -128,4 +128,38 @@ describe('the default verifier', () => {
       { verdict: 'contradicted', text: 'The tower dates from 1975.' },
     ]);
   });
+});
+
+test('an index records its precision, and refuses vectors of the other', async () => {
+  const path = join(folderWith(), 'index.db');
+  const open = (embedder) => openIndex({ path, embedder, reranker: false, gate: 'off' });
+  const made = await open(undefined);
+  await made.add(['Cats purr.', 'Rain is wet.']);
+  await made.close();
+  await expect(open(createEmbedder())).rejects.toThrow(/built with embedder .*"precision":"int8"/);
+  const named = await open(DEFAULT_MODELS.embedder);
+  expect((await named.search('kittens')).evidence[0].text).toBe('Cats purr.');
+  await named.close();
+});
+
+test('8-bit vectors are close to the exact ones, and the same in any batch', async () => {
+  const texts = ['The shop is open.', 'The shop on the corner is open until 9.'];
+  const embed = (precision, some) => createEmbedder({ precision }).embed(some, { kind: 'passage' });
+  const [[exact], [batched], [alone]] = [
+    await embed('float32', texts),
+    await embed('int8', texts),
+    await embed('int8', [texts[0]]),
+  ];
+  expect(batched).toEqual(alone);
+  expect(batched).not.toEqual(exact);
+  expect(dot(batched, exact)).toBeGreaterThan(0.98);
+});
+
+test('WebAssembly gives the same results', async () => {
+  const check = async (env) => {
+    const args = ['--answer', 'It shuts at nine.', '--context', 'The shop closes at 5 pm.', '--json'];
+    return (await groundwire(['verify', ...args], { env })).rows()[0];
+  };
+  const [native, web] = [await check({}), await check({ GROUNDWIRE_RUNTIME: 'web' })];
+  expect(web.risk).toBeCloseTo(native.risk, 4);
 });

@@ -1,7 +1,7 @@
 import { sample, seededRandom } from '../../src/math/random.ts';
-import { createEmbedder } from '../../src/models/embedder.ts';
 import { createReader } from '../../src/models/reader.ts';
 import { createReranker } from '../../src/models/reranker.ts';
+import { embedderForIndex } from '../../src/pipeline/corpus.ts';
 import { type Index, type IndexOptions, openIndex } from '../../src/pipeline/open-index.ts';
 import type { SearchResult } from '../../src/pipeline/search/search.ts';
 import { cachedEmbedder, cachedReader, cachedReranker } from './cached-models.ts';
@@ -22,7 +22,7 @@ export interface QueryRow {
 const QUESTION_FILES = ['nq-open', 'webquestions', 'clinc-tasks', 'clinc-smalltalk', 'clinc-oos', 'banking77'];
 
 export const models = {
-  embedder: cachedEmbedder(createEmbedder()),
+  embedder: cachedEmbedder(embedderForIndex()),
   reranker: cachedReranker(createReranker()),
   reader: cachedReader(createReader()),
 };

@@ -6,6 +6,7 @@ import { demand } from '../core/validate.ts';
 import { readQuestions } from '../documents/rows.ts';
 import type { Strictness } from '../gate/sigma.ts';
 import { createEmbedder } from '../models/embedder.ts';
+import { PRECISIONS, type Precision } from '../models/graph/layers.ts';
 import { hashingDimensionsOf } from '../models/hashing-embedder.ts';
 import type { IndexOptions } from '../pipeline/open-index.ts';
 import { GATES } from '../pipeline/search/gates.ts';
@@ -24,6 +25,7 @@ export interface SourceFlags
   readonly embedder?: string;
   readonly queryPrefix?: string;
   readonly passagePrefix?: string;
+  readonly precision?: Precision;
   readonly reranker?: string;
   readonly reader?: string;
   readonly include?: string[];
@@ -62,6 +64,11 @@ export function addModelFlags(command: Command): Command {
     .option('--embedder <model>', 'or "hashing", which needs no download')
     .option('--query-prefix <text>', 'put before questions, for embedders such as E5')
     .option('--passage-prefix <text>', 'put before passages')
+    .addOption(
+      new Option('--precision <precision>', "the embedder's; default: int8 for the default one, else float32").choices(
+        PRECISIONS,
+      ),
+    )
     .option('--reranker <model>', 'or "off"');
 }
 
@@ -108,6 +115,7 @@ export function indexOptionsOf(flags: SourceFlags): IndexOptions {
     embedder: model,
     queryPrefix,
     passagePrefix,
+    precision,
     reranker,
     reader,
     collection,
@@ -115,8 +123,8 @@ export function indexOptionsOf(flags: SourceFlags): IndexOptions {
     overlap,
     guard,
   } = flags;
-  const prefixed = (queryPrefix ?? passagePrefix) !== undefined && !hashingDimensionsOf(model ?? '');
-  const embedder = prefixed ? createEmbedder({ model, queryPrefix, passagePrefix }) : model;
+  const isTuned = (queryPrefix ?? passagePrefix ?? precision) !== undefined && !hashingDimensionsOf(model ?? '');
+  const embedder = isTuned ? createEmbedder({ model, queryPrefix, passagePrefix, precision }) : model;
   return { embedder, reranker, reader, collection, passageSize, overlap, guard, limits: limitsOf(flags) };
 }
 

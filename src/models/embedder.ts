@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { GroundwireError } from '../core/errors.ts';
 import type { Embedder } from '../core/models.ts';
+import { demandOneOf } from '../core/validate.ts';
 import { normalise } from '../math/vectors.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
+import { PRECISIONS, type Precision } from './graph/layers.ts';
 import { DEFAULT_MODELS } from './hub/catalog.ts';
 import { type Checkpoint, isFolder, readCheckpointJson } from './hub/checkpoint.ts';
 
@@ -12,6 +14,8 @@ export interface EmbedderOptions {
   /** Put before each question, for models trained with one, such as E5's "query: ". */
   readonly queryPrefix?: string;
   readonly passagePrefix?: string;
+  /** Default "float32". "int8" is faster, and its vectors differ a little. */
+  readonly precision?: Precision;
 }
 
 type Pool = (states: Float32Array, width: number) => Float32Array;
@@ -26,14 +30,19 @@ const POOLS: Readonly<Record<string, Pool>> = {
 
 /** A local embedder that gives unit vectors. The model loads on first use. */
 export function createEmbedder(options: EmbedderOptions = {}): Embedder {
-  const { model = DEFAULT_MODELS.embedder, queryPrefix = '', passagePrefix = '' } = options;
+  const { model = DEFAULT_MODELS.embedder, queryPrefix = '', passagePrefix = '', precision = 'float32' } = options;
+  demandOneOf('precision', precision, PRECISIONS);
   const load = lazily(async (call) => {
-    const encoder = await loadEncoder(model, 'states', call);
+    const encoder = await loadEncoder(model, 'states', call, precision);
     return { encoder, pool: await readPooling(encoder.checkpoint) };
   });
   const name = isFolder(model) ? resolve(model) : model;
+  const settings = JSON.stringify({
+    ...((queryPrefix || passagePrefix) && { queryPrefix, passagePrefix }),
+    ...(precision !== 'float32' && { precision }),
+  });
   return {
-    id: queryPrefix || passagePrefix ? `${name} ${JSON.stringify({ queryPrefix, passagePrefix })}` : name,
+    id: settings === '{}' ? name : `${name} ${settings}`,
     async embed(texts, call) {
       if (texts.length === 0) return [];
       const { encoder, pool } = await load(call);
@@ -49,8 +58,8 @@ export function createEmbedder(options: EmbedderOptions = {}): Embedder {
 
 /** The options behind a local embedder's id, so that an index can be opened without repeating them. */
 export function embedderOptionsOf(id: string): EmbedderOptions {
-  const prefixes = id.indexOf(' {"queryPrefix"');
-  return prefixes < 0 ? { model: id } : { model: id.slice(0, prefixes), ...JSON.parse(id.slice(prefixes)) };
+  const settings = id.search(/ \{"(?:queryPrefix|precision)":/);
+  return settings < 0 ? { model: id } : { model: id.slice(0, settings), ...JSON.parse(id.slice(settings)) };
 }
 
 async function readPooling(checkpoint: Checkpoint): Promise<Pool> {

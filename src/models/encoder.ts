@@ -9,6 +9,8 @@ import { withLock } from './cache.ts';
 import { type Architecture, readArchitecture } from './graph/architecture.ts';
 import type { EncoderFiles } from './graph/compile.ts';
 import type { Head } from './graph/encoder-graph.ts';
+import type { Precision } from './graph/layers.ts';
+import { DEFAULT_MODELS } from './hub/catalog.ts';
 import { type Checkpoint, findCheckpoint, readCheckpointJson } from './hub/checkpoint.ts';
 import { inWorker } from './runtime/worker-client.ts';
 import { loadTokenizer, type Tokenize } from './tokenizer.ts';
@@ -43,10 +45,15 @@ export function lazily<T>(load: (options: CallOptions) => Promise<T>): (options?
   };
 }
 
-export async function loadEncoder(name: string, head: Head, options: CallOptions): Promise<Encoder> {
+export async function loadEncoder(
+  name: string,
+  head: Head,
+  options: CallOptions,
+  precision: Precision = 'float32',
+): Promise<Encoder> {
   const checkpoint = await findCheckpoint(name, options);
   const architecture = readArchitecture(name, await readCheckpointJson(checkpoint, 'config.json'));
-  const files = await compiled(checkpoint, architecture, head, options);
+  const files = await compiled(checkpoint, architecture, head, precision, options);
   const stated = await readCheckpointJson<{ max_seq_length?: number }>(checkpoint, 'sentence_bert_config.json');
   const maxTokens = Math.min(architecture.maxTokens, stated?.max_seq_length ?? architecture.maxTokens);
   return { checkpoint, files, tokenize: await loadTokenizer(checkpoint, maxTokens) };
@@ -64,12 +71,15 @@ export async function prefetchModel(name: string, options: CallOptions): Promise
     job.endsWith('SequenceClassification') ? 'classifier' : job.endsWith('QuestionAnswering') ? 'span' : 'states',
     options,
   );
+  // Indexes use this one in 8 bits, and CGS in 32.
+  if (name === DEFAULT_MODELS.embedder) await loadEncoder(name, 'states', options, 'int8');
 }
 
 async function compiled(
   checkpoint: Checkpoint,
   architecture: Architecture,
   head: Head,
+  precision: Precision,
   options: CallOptions,
 ): Promise<EncoderFiles> {
   const weights = join(checkpoint.folder, 'model.safetensors');
@@ -80,8 +90,11 @@ async function compiled(
   const version = checkpoint.folder.startsWith(checkpoint.cache)
     ? checkpoint.folder.slice(checkpoint.cache.length)
     : mtimeMs;
-  const graph = join(checkpoint.cache, `graph-${fingerprint([GRAPH_VERSION, architecture, head, size, version])}`);
-  const files = { name: checkpoint.name, architecture, head, weights, graph };
+  const graph = join(
+    checkpoint.cache,
+    `graph-${fingerprint([GRAPH_VERSION, architecture, head, precision, size, version])}`,
+  );
+  const files = { name: checkpoint.name, architecture, head, precision, weights, graph };
   if (existsSync(graph)) return files;
   await withLock(checkpoint.cache, options.signal, async () => {
     if (existsSync(graph)) return;

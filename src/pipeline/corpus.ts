@@ -5,6 +5,7 @@ import { demand, demandCount } from '../core/validate.ts';
 import { DEFAULT_PASSAGES, type PassageSettings } from '../documents/passages.ts';
 import { createEmbedder, embedderOptionsOf } from '../models/embedder.ts';
 import { hashingDimensionsOf } from '../models/hashing-embedder.ts';
+import { DEFAULT_MODELS } from '../models/hub/catalog.ts';
 import { openStore } from '../store/open-store.ts';
 import type { Store } from '../store/store.ts';
 import { embedderFrom, readerFrom, rerankerFrom } from './models.ts';
@@ -55,23 +56,30 @@ export async function openCorpus(options: CorpusOptions): Promise<Corpus> {
   const size = passageSize ?? DEFAULT_PASSAGES.passageSize;
   demand((overlap ?? 0) <= size / 2, 'overlap', `at most half of the passage size, ${size}`, overlap);
   const models = { reranker: rerankerFrom(options.reranker), reader: readerFrom(options.reader) };
-  const given = options.embedder === undefined ? undefined : embedderFrom(options.embedder);
+  const given = options.embedder === undefined ? undefined : embedderForIndex(options.embedder);
   const store = await openStore(path, collection);
-  const corpus = {
-    store,
-    options: { ...options, embedder: given },
-    ...models,
-    closing: new AbortController(),
-    memory: new Map(),
-  };
   try {
-    const recipe = await recipeOf(corpus);
+    const recipe = await store.shared.get<Recipe>('recipe');
+    // A bare name agrees with whatever prefixes and precision the index recorded for it.
+    const isRecorded = recipe?.embedder && embedderOptionsOf(recipe.embedder).model === options.embedder;
+    const corpus = {
+      store,
+      options: { ...options, embedder: isRecorded ? undefined : given },
+      ...models,
+      closing: new AbortController(),
+      memory: new Map(),
+    };
     if (recipe) checkRecipe(corpus, recipe);
+    return corpus;
   } catch (error) {
     await store.close();
     throw error;
   }
-  return corpus;
+}
+
+/** Only the default model is known to lose next to nothing in 8 bits, so only it is run that way unasked. */
+export function embedderForIndex(option: Embedder | string = DEFAULT_MODELS.embedder): Embedder {
+  return embedderFrom(option === DEFAULT_MODELS.embedder ? createEmbedder({ precision: 'int8' }) : option);
 }
 
 export function remember<T>(corpus: Corpus, key: string, work: () => Promise<T>): Promise<T> {
@@ -105,7 +113,7 @@ export async function embedderOf(corpus: Corpus): Promise<Embedder | undefined> 
   const id = (await recipeOf(corpus))?.embedder;
   if (id === null) return undefined;
   const option = id === undefined || hashingDimensionsOf(id) ? id : createEmbedder(embedderOptionsOf(id));
-  return remember(corpus, `embedder ${id}`, async () => embedderFrom(option));
+  return remember(corpus, `embedder ${id}`, async () => embedderForIndex(option));
 }
 
 export function checkRecipe({ options }: Corpus, recipe: Recipe, embedder = (options.embedder as Embedder)?.id): void {

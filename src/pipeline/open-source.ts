@@ -6,8 +6,8 @@ import { cachePath } from '../models/cache.ts';
 import { isPostgresUrl } from '../store/open-store.ts';
 import { isSqliteFile } from '../store/sqlite/file.ts';
 import { INDEX_FORMAT } from '../store/store.ts';
+import { embedderForIndex } from './corpus.ts';
 import type { SyncOptions } from './indexing/sync.ts';
-import { embedderFrom } from './models.ts';
 import { type Index, type IndexOptions, openIndex } from './open-index.ts';
 
 export function isIndex(source: string): boolean {
@@ -48,7 +48,7 @@ async function cachedIndexFor(
 ): Promise<IndexOptions> {
   const { embedder, passageSize, overlap, guard = 'repair' } = options;
   const removeBoilerplate = guard === 'repair';
-  const recipe = [embedderFrom(embedder).id, passageSize, overlap, removeBoilerplate, include, exclude];
+  const recipe = [embedderForIndex(embedder).id, passageSize, overlap, removeBoilerplate, include, exclude];
   return {
     ...options,
     removeBoilerplate,

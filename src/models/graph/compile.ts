@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { GroundwireError } from '../../core/errors.ts';
 import type { Architecture } from './architecture.ts';
 import { encoderGraph, type Head } from './encoder-graph.ts';
-import { Layers } from './layers.ts';
+import { Layers, type Precision } from './layers.ts';
 import { OnnxWriter } from './onnx-writer.ts';
 import { Safetensors } from './safetensors.ts';
 
@@ -11,6 +11,7 @@ export interface EncoderFiles {
   readonly name: string;
   readonly architecture: Architecture;
   readonly head: Head;
+  readonly precision: Precision;
   /** The checkpoint's model.safetensors. */
   readonly weights: string;
   /** The folder of the graph built from it. */
@@ -18,7 +19,8 @@ export interface EncoderFiles {
 }
 
 /** Writes model.onnx, and its weights beside it, where ONNX Runtime can map them instead of copying. */
-export function compileEncoder({ name, architecture, head, weights: path, graph: folder }: EncoderFiles): void {
+export function compileEncoder(files: EncoderFiles): void {
+  const { name, architecture, head, precision, weights: path, graph: folder } = files;
   const weights = new Safetensors(path);
   try {
     const needed = {
@@ -42,7 +44,7 @@ export function compileEncoder({ name, architecture, head, weights: path, graph:
         for (end = offset; end < offset + bytes.length; ) end += writeSync(file, bytes, end - offset, undefined, end);
         return { location: 'weights.bin', offset };
       });
-      const output = encoderGraph(new Layers(graph, weights, architecture.epsilon), architecture, head);
+      const output = encoderGraph(new Layers(graph, weights, architecture.epsilon, precision), architecture, head);
       writeFileSync(join(folder, 'model.onnx'), graph.serialise(output), { flush: true });
       fsyncSync(file);
     } finally {

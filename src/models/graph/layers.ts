@@ -2,17 +2,22 @@ import type { Activation } from './architecture.ts';
 import type { OnnxWriter, Value } from './onnx-writer.ts';
 import type { Safetensors } from './safetensors.ts';
 
+export const PRECISIONS = ['float32', 'int8'] as const;
+export type Precision = (typeof PRECISIONS)[number];
+
 /** The building blocks of an encoder, each reading its weights from the checkpoint by name. */
 export class Layers {
   readonly graph: OnnxWriter;
   readonly weights: Safetensors;
   readonly #epsilon: number;
+  readonly #precision: Precision;
   readonly #made = new Map<string, Value>();
 
-  constructor(graph: OnnxWriter, weights: Safetensors, epsilon: number) {
+  constructor(graph: OnnxWriter, weights: Safetensors, epsilon: number, precision: Precision) {
     this.graph = graph;
     this.weights = weights;
     this.#epsilon = epsilon;
+    this.#precision = precision;
   }
 
   weight(name: string): Value {
@@ -20,11 +25,17 @@ export class Layers {
   }
 
   linear(input: Value, name: string): Value {
-    const matrix = this.#once(`${name}.transposed`, () => {
-      const [outputs, inputs] = this.weights.shape(`${name}.weight`) as [number, number];
-      return this.graph.constant(transpose(this.weights.read(`${name}.weight`), outputs, inputs), [inputs, outputs]);
-    });
-    return this.graph.op('Add', [this.graph.op('MatMul', [input, matrix]), this.weight(`${name}.bias`)]);
+    const { graph } = this;
+    const [outputs, inputs] = this.weights.shape(`${name}.weight`) as [number, number];
+    const bias = this.weight(`${name}.bias`);
+    const read = (): Float32Array => transpose(this.weights.read(`${name}.weight`), outputs, inputs);
+    if (this.#precision === 'int8') {
+      const { steps, scales } = quantise(read(), outputs);
+      const matrix = [graph.constant(steps, [inputs, outputs]), graph.constant(scales, [outputs])];
+      return graph.op('com.microsoft.DynamicQuantizeMatMul', [input, ...matrix, '', bias]);
+    }
+    const matrix = this.#once(`${name}.transposed`, () => graph.constant(read(), [inputs, outputs]));
+    return graph.op('Add', [graph.op('MatMul', [input, matrix]), bias]);
   }
 
   layerNorm(input: Value, name: string): Value {
@@ -54,4 +65,12 @@ function transpose(values: Float32Array, rows: number, columns: number): Float32
     for (let column = 0; column < columns; column++) result[column * rows + row] = values[row * columns + column]!;
   }
   return result;
+}
+
+/** Rounds each column to its own scale. Only 7 bits are used, since products of 8 saturate silently on AVX2. */
+function quantise(values: Float32Array, columns: number): { steps: Int8Array; scales: Float32Array } {
+  const scales = new Float32Array(columns).fill(1e-30);
+  for (let i = 0; i < values.length; i++)
+    scales[i % columns] = Math.max(scales[i % columns]!, Math.abs(values[i]!) / 64);
+  return { steps: new Int8Array(values.map((value, i) => Math.round(value / scales[i % columns]!))), scales };
 }

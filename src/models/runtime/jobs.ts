@@ -1,11 +1,10 @@
-import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
-import { InferenceSession, Tensor } from 'onnxruntime-node';
+import type { InferenceSession } from 'onnxruntime-web';
 import { type Scored, top } from '../../math/top.ts';
 import type { Matrix } from '../../math/vectors.ts';
 import type { EncoderFiles } from '../graph/compile.ts';
 import { distanceRows } from '../graph/relative-attention.ts';
 import { Safetensors } from '../graph/safetensors.ts';
+import { openSession, Tensor } from './onnx-runtime.ts';
 
 export interface Sequence {
   readonly ids: readonly number[];
@@ -18,13 +17,6 @@ interface LoadedEncoder {
   readonly positions: Float32Array | undefined;
   readonly types: Float32Array | undefined;
 }
-
-const SESSION_OPTIONS: InferenceSession.SessionOptions = {
-  intraOpNumThreads: Number(process.env.GROUNDWIRE_THREADS) || Math.min(8, availableParallelism()),
-  logSeverityLevel: 4,
-  // Each session has its own threads, which would otherwise spin on while the next model runs.
-  extra: { session: { force_spinning_stop: '1' } },
-};
 
 const encoders = new Map<string, LoadedEncoder>();
 const matrices = new Map<number, Matrix>();
@@ -40,12 +32,18 @@ export const jobs = {
   async encode(input: { files: EncoderFiles; sequences: readonly Sequence[] }): Promise<Float32Array[]> {
     const { files, sequences } = input;
     const encoder = encoders.get(files.graph) ?? (await load(files));
-    const output = await run(encoder.session, feedsFor(encoder, files, sequences));
-    const [, tokens, width] = output.dims as [number, number, number];
-    return sequences.map(({ ids }, row) => {
-      const start = row * tokens * width;
-      return (output.data as Float32Array).slice(start, start + Math.min(tokens, ids.length) * width);
-    });
+    // In 8 bits, a run's activations share one scale, so each sequence runs alone: no output may depend on its batch.
+    const batches = files.precision === 'int8' ? sequences.map((sequence) => [sequence]) : [sequences];
+    const outputs: Float32Array[] = [];
+    for (const batch of batches) {
+      const output = await run(encoder.session, feedsFor(encoder, files, batch));
+      const [, tokens, width] = output.dims as [number, number, number];
+      for (const [row, { ids }] of batch.entries()) {
+        const start = row * tokens * width;
+        outputs.push((output.data as Float32Array).slice(start, start + Math.min(tokens, ids.length) * width));
+      }
+    }
+    return outputs;
   },
 
   /** Holds a matrix for `nearest` to use by its key, or drops it when none is given. */
@@ -69,7 +67,7 @@ export const jobs = {
   }): Promise<Scored[][]> {
     const { questions, count, allowed } = input;
     const passages = typeof input.passages === 'number' ? matrices.get(input.passages)! : input.passages;
-    product ??= await InferenceSession.create((await import('../graph/compile.ts')).productGraph(), SESSION_OPTIONS);
+    product ??= await openSession((await import('../graph/compile.ts')).productGraph());
     const tensor = ({ data, rows, columns }: Matrix): Tensor => new Tensor('float32', data, [rows, columns]);
     const output = await run(product, { questions: tensor(questions), passages: tensor(passages) });
     return Array.from({ length: questions.rows }, (_, row) =>
@@ -83,7 +81,7 @@ async function run(session: InferenceSession, feeds: Record<string, Tensor>): Pr
 }
 
 async function load(files: EncoderFiles): Promise<LoadedEncoder> {
-  const session = await InferenceSession.create(join(files.graph, 'model.onnx'), SESSION_OPTIONS);
+  const session = await openSession(files.graph);
   const weights = new Safetensors(files.weights);
   const types = 'embeddings.token_type_embeddings.weight';
   const encoder = {

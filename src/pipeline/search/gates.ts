@@ -2,6 +2,7 @@ import type { CallOptions } from '../../core/call.ts';
 import { answersOffTopic, judge, rank, USUAL_SCALE } from '../../gate/calibrated.ts';
 import { judgeByNoiseFloor, type NoiseFloor, noiseFloorWarnings } from '../../gate/noise-floor.ts';
 import { upperTail } from '../../math/normal.ts';
+import { embedderOptionsOf } from '../../models/embedder.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
 import { isForeign } from '../../text/language.ts';
 import { type Corpus, recipeOf } from '../corpus.ts';
@@ -175,8 +176,8 @@ async function byNoiseFloor(
 
 async function languageWarnings(corpus: Corpus, question: string | undefined): Promise<string[]> {
   if (!question || !isForeign(question)) return [];
-  const english =
-    (await recipeOf(corpus))?.embedder === DEFAULT_MODELS.embedder || corpus.reranker?.id === DEFAULT_MODELS.reranker;
+  const { model } = embedderOptionsOf((await recipeOf(corpus))?.embedder ?? '');
+  const english = model === DEFAULT_MODELS.embedder || corpus.reranker?.id === DEFAULT_MODELS.reranker;
   const advice =
     'Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.';
   return english
