@@ -1,4 +1,5 @@
 import { defineConfig } from 'tsdown';
+import { bundledLicences } from './scripts/bundled-licences.ts';
 
 const shared = {
   platform: 'node',
@@ -6,6 +7,16 @@ const shared = {
   dts: true,
   logLevel: 'warn',
   checks: { legacyCjs: false, pluginTimings: false },
+} as const;
+
+/** The reports' renderer and the playground, each with its libraries inside it. */
+const pages = {
+  ...shared,
+  dts: false,
+  outDir: 'dist/pages',
+  tsconfig: 'src/report/tsconfig.json',
+  minify: true,
+  deps: { onlyBundle: false },
 } as const;
 
 export default defineConfig([
@@ -21,4 +32,16 @@ export default defineConfig([
   },
   // For Jest, which runs no ES module by default.
   { ...shared, format: 'cjs', entry: { testing: 'src/integrations/testing/commonjs.ts' } },
+  {
+    ...pages,
+    entry: { report: 'src/report/render.tsx' },
+    plugins: [bundledLicences('report.licences.txt')],
+    copy: ['src/report/styles/*.css', 'src/report/playground/icon.svg'],
+  },
+  {
+    ...pages,
+    platform: 'browser',
+    entry: { playground: 'src/report/playground/main.tsx' },
+    plugins: [bundledLicences('playground.licences.txt')],
+  },
 ]);

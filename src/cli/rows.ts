@@ -1,6 +1,7 @@
 import { GroundwireError } from '../core/errors.ts';
 import type { InputRow } from '../documents/rows.ts';
 import { attempt } from '../pipeline/attempt.ts';
+import type { RowError } from '../pipeline/evaluate/result.ts';
 import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from './terminal.ts';
 
 interface RowJob<Row, Result> {
@@ -9,19 +10,31 @@ interface RowJob<Row, Result> {
   readonly check?: boolean;
   /** True for a row given on the command line, whose error is the command's. */
   readonly single: boolean;
+  /** With a report to write, results are kept, and the work goes on after the output's reader has left. */
+  readonly report?: string;
   readonly rowsAtOnce: number;
   process(rows: Row[]): Promise<Result[]>;
   fails(result: Result): boolean;
   render(result: Result, row: Row, id: string): string;
 }
 
+export interface Processed<Row, Result> {
+  /** How many rows failed the check. */
+  readonly failed: number;
+  readonly errors: readonly RowError[];
+  /** Empty without a report. */
+  readonly done: readonly { readonly id: string; readonly row: Row; readonly result: Result }[];
+}
+
 /** Prints a result for each row, in order, and sets the exit status. A bad row doesn't stop the others. */
 export async function processRows<Row, Result extends { readonly warnings: readonly string[] }>(
   rows: readonly InputRow<Row>[],
   job: RowJob<Row, Result>,
-): Promise<{ failed: number; errors: number }> {
-  const counts = { failed: 0, errors: 0 };
-  for (let start = 0; start < rows.length && process.stdout.writable; start += job.rowsAtOnce) {
+): Promise<Processed<Row, Result>> {
+  let failed = 0;
+  const errors: RowError[] = [];
+  const done = [];
+  for (let start = 0; start < rows.length && (job.report || process.stdout.writable); start += job.rowsAtOnce) {
     const part = rows.slice(start, start + job.rowsAtOnce);
     const readable = part.flatMap((row) => ('value' in row ? row : []));
     const results = await (job.single
@@ -30,11 +43,12 @@ export async function processRows<Row, Result extends { readonly warnings: reado
     for (const row of part) {
       const result = 'error' in row ? row.error : results.shift()!;
       if (result instanceof GroundwireError) {
-        counts.errors++;
-        if (job.json) printJson({ id: row.id, error: { code: result.code, message: result.message } });
+        errors.push({ id: row.id, error: { code: result.code, message: result.message } });
+        if (job.json) printJson(errors.at(-1));
         else printError(`${excerpt(row.id)}: ${result.message}`);
       } else if ('value' in row) {
-        counts.failed += Number(job.fails(result));
+        failed += Number(job.fails(result));
+        if (job.report) done.push({ id: row.id, row: row.value, result });
         warn(result.warnings);
         if (job.json) printJson({ id: row.id, ...result });
         else print(job.render(result, row.value, row.id));
@@ -42,7 +56,7 @@ export async function processRows<Row, Result extends { readonly warnings: reado
     }
     if (!process.stdout.isTTY) onProgress({ task: 'Rows', done: start + part.length, total: rows.length });
   }
-  if (counts.errors > 0) process.exitCode = EXIT.error;
-  else if (counts.failed > 0 && (job.single || job.check)) process.exitCode = EXIT.refused;
-  return counts;
+  if (errors.length > 0) process.exitCode = EXIT.error;
+  else if (failed > 0 && (job.single || job.check)) process.exitCode = EXIT.refused;
+  return { failed, errors, done };
 }

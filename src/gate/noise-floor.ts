@@ -41,16 +41,23 @@ export function fitNoiseFloor(
   if (basis === 'random-directions') {
     return { mean: 0, standardDeviation: (passages[0]?.vector.length ?? 1) ** -0.5, basis, gaussianPValue: null };
   }
+  const cosines = noiseCosines(passages, offTopic, seed);
+  const fit = { mean: mean(cosines), standardDeviation: Math.max(standardDeviation(cosines), 1e-6) };
+  return { ...fit, basis, gaussianPValue: kolmogorovSmirnov(cosines, fit.mean, fit.standardDeviation).pValue };
+}
+
+/** The cosines that the floor is fitted to. None when there is nothing to pair. */
+export function noiseCosines(passages: readonly NoisePassage[], offTopic: readonly Float32Array[], seed = 0): number[] {
+  const amongPassages = canPairPassages(passages);
   const random = seededRandom(seed);
   const pick = <T>(items: readonly T[]): T => items[randomIndex(random, items.length)]!;
   const cosines: number[] = [];
-  while (cosines.length < PAIRS) {
+  while (cosines.length < PAIRS && (amongPassages || offTopic.length > 0)) {
     const first = pick(passages);
-    const second = basis === 'passages' ? pick(passages) : { documentId: undefined, vector: pick(offTopic) };
+    const second = amongPassages ? pick(passages) : { documentId: undefined, vector: pick(offTopic) };
     if (first.documentId !== second.documentId) cosines.push(dot(first.vector, second.vector));
   }
-  const fit = { mean: mean(cosines), standardDeviation: Math.max(standardDeviation(cosines), 1e-6) };
-  return { ...fit, basis, gaussianPValue: kolmogorovSmirnov(cosines, fit.mean, fit.standardDeviation).pValue };
+  return cosines;
 }
 
 export function noiseFloorWarnings({ basis, gaussianPValue }: NoiseFloor): string[] {

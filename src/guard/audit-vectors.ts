@@ -52,7 +52,15 @@ const MIN_HUB_SHARE = 0.05;
 const MIN_HUB_RATIO = 5;
 
 /** Looks for whatever other than meaning may drive a cosine ranking. A bare vector's id is its position. */
-export function auditVectors({ passages, questions = [], seed = 0 }: RepairInput): VectorAudit {
+export function auditVectors(input: RepairInput): VectorAudit {
+  return auditWithMembers(input).audit;
+}
+
+/** The same, and for each group a 1 for each passage in it. */
+export function auditWithMembers({ passages, questions = [], seed = 0 }: RepairInput): {
+  audit: VectorAudit;
+  members: Uint8Array[];
+} {
   const { ids, vectors } = validateRows(passages, 'passage');
   const dimensions = vectors[0]?.length;
   if (!dimensions) throw new GroundwireError('INVALID_INPUT', 'There is nothing to audit: `passages` is empty.');
@@ -67,7 +75,7 @@ export function auditVectors({ passages, questions = [], seed = 0 }: RepairInput
   const hubs = findHubs(space, ids);
 
   const { groups, repair } = repairSpace(space, random);
-  return {
+  const audit = {
     passages: ids.length,
     dimensions,
     questions: space.questions.length,
@@ -77,6 +85,7 @@ export function auditVectors({ passages, questions = [], seed = 0 }: RepairInput
     noiseFloor,
     repair,
   };
+  return { audit, members: groups.map(({ isMember }) => isMember) };
 }
 
 function noiseFloorOf(passages: readonly Float32Array[], random: Random): VectorAudit['noiseFloor'] {

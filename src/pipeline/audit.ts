@@ -1,7 +1,7 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { NoiseFloor } from '../gate/noise-floor.ts';
-import { auditVectors, type SuspectGroup } from '../guard/audit-vectors.ts';
+import { auditWithMembers, type SuspectGroup } from '../guard/audit-vectors.ts';
 import type { Boilerplate } from '../guard/find-boilerplate.ts';
 import type { Repair } from '../guard/repair.ts';
 import { type Corpus, plannedRecipe } from './corpus.ts';
@@ -43,12 +43,21 @@ const EXAMINED = 100_000;
 
 /** Reports what other than meaning may drive the ranking. It changes nothing. */
 export async function audit(corpus: Corpus, options: AuditOptions): Promise<Audit> {
+  return (await examineCorpus(corpus, options)).audit;
+}
+
+/** The audit, with the vectors that it examined and, for each of its groups, a 1 for each vector in it. */
+export async function examineCorpus(
+  corpus: Corpus,
+  options: AuditOptions,
+): Promise<{ audit: Audit; vectors: Float32Array[]; members: Uint8Array[] }> {
   const { documents, passages } = await corpus.store.census();
   if (passages === 0) throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents to audit.');
   const examined = await corpus.store.sample({ count: EXAMINED });
   const questions = await embedQuestions(corpus, options.guardSample ?? [], options);
-  const found = auditVectors({
-    passages: examined.map(({ vector }) => vector),
+  const vectors = examined.map(({ vector }) => vector);
+  const { audit: found, members } = auditWithMembers({
+    passages: vectors,
     questions: questions.map(({ vector }) => vector),
   });
   const example = (position: string): PassageExample => {
@@ -57,7 +66,7 @@ export async function audit(corpus: Corpus, options: AuditOptions): Promise<Audi
   };
   const { removeBoilerplate } = await plannedRecipe(corpus);
   const { entries } = removeBoilerplate ? await boilerplateOf(corpus) : await scanForBoilerplate(corpus, []);
-  return {
+  const audit = {
     documents,
     passages,
     examined: examined.length,
@@ -70,4 +79,5 @@ export async function audit(corpus: Corpus, options: AuditOptions): Promise<Audi
     noiseFloor: await noiseFloorOf(corpus, await viewOf(corpus, {}), options),
     storedRepairs: (await corpus.store.settings.get<Repair>('repair'))?.directions.length ?? 0,
   };
+  return { audit, vectors, members };
 }

@@ -1,7 +1,10 @@
 import type { CallOptions } from '../core/call.ts';
+import { DEFAULT_SIGMA, sigmaOf } from '../gate/sigma.ts';
 import { mean } from '../math/statistics.ts';
 import corpus from './demo-corpus.json' with { type: 'json' };
+import { gateViewOf } from './gate-view.ts';
 import { corpusOf, type IndexOptions, openIndex } from './open-index.ts';
+import type { Noise } from './search/noise.ts';
 import { plainTopK, type SearchResult } from './search/search.ts';
 
 export interface DemoScores {
@@ -20,8 +23,12 @@ export interface GateDemo {
     readonly text: string;
     readonly answerable: boolean;
     readonly passages: readonly number[];
+    /** By the calibrated gate, like `noise`. */
+    readonly zScore: number | null;
   }[];
   readonly scores: readonly DemoScores[];
+  readonly noise: Noise | null;
+  readonly sigma: number;
 }
 
 const K = 3;
@@ -39,12 +46,14 @@ export async function runGateDemo(options: IndexOptions, call: CallOptions): Pro
     text,
     answerable: relevant.length > 0,
     passages: [] as number[],
+    zScore: null as number | null,
   }));
   const scores: DemoScores[] = [];
   for (const [method, search] of methods) {
     const rows = [];
     for (const [place, { text, relevant }] of corpus.questions.entries()) {
-      const { evidence } = await search(text);
+      const { evidence, zScore } = await search(text);
+      if (method === 'calibrated') questions[place]!.zScore = zScore;
       questions[place]!.passages.push(evidence.length);
       const found = evidence.filter(({ documentId }) => (relevant as string[]).includes(documentId)).length;
       rows.push({ given: evidence.length, found, relevant: relevant.length });
@@ -60,6 +69,7 @@ export async function runGateDemo(options: IndexOptions, call: CallOptions): Pro
       passagesPassedOn: mean(rows.map(({ given }) => given)),
     });
   }
+  const { noise } = await gateViewOf(index, questions[0]!.text, call);
   await index.close();
-  return { documents: corpus.documents.length, questions, scores };
+  return { documents: corpus.documents.length, questions, scores, noise, sigma: sigmaOf(options) ?? DEFAULT_SIGMA };
 }

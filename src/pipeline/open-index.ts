@@ -79,8 +79,10 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
       return { documents, passages };
     },
     search: async (question, call = {}) => search(corpus, question, withDefaults(options, call)),
-    calibrate: async (call = {}) =>
-      calibrateIndex(corpus, withDefaults({ ...options, sigma: undefined, falseAlarmRate: undefined }, call)),
+    async calibrate(call = {}) {
+      const settings = withDefaults({ ...options, sigma: undefined, falseAlarmRate: undefined }, call);
+      return (await calibrateIndex(corpus, settings)).summary;
+    },
     audit: (call = {}) => audit(corpus, call),
     async repair(sample, call = {}) {
       const repair = sample === null ? undefined : await repairFrom(corpus, sample, call);

@@ -2,6 +2,7 @@ import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
 import { type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
+import { type GateView, gateViewOf } from '../pipeline/gate-view.ts';
 import type { Index } from '../pipeline/open-index.ts';
 import type { SearchOptions, SearchResult } from '../pipeline/search/search.ts';
 import type { Verifier } from '../pipeline/verifying/verifier.ts';
@@ -25,6 +26,8 @@ export interface Service {
   verify(request: VerifyRequest, call: CallOptions): Promise<Verification>;
   search(request: SearchRequest, call: CallOptions): Promise<SearchResult>;
   ask(request: AskRequest, call: CallOptions): Promise<AskResult>;
+  /** For the playground's plot. */
+  gateView(request: SearchRequest, call: CallOptions): Promise<GateView>;
 }
 
 export function createService({ verifier, generator, collections, defaults = {} }: ServiceOptions): Service {
@@ -57,5 +60,10 @@ export function createService({ verifier, generator, collections, defaults = {} 
       verifier.verify({ question: question ?? '', answer, context, logprobs: logprobs ?? undefined }, call),
     search: (request, call) => answer(request, call, (pipeline, ...rest) => pipeline.search(...rest)),
     ask: (request, call) => answer(request, call, (pipeline, ...rest) => pipeline.ask(...rest)),
+    async gateView(request, call) {
+      const question = questionOf(request);
+      const { index, release } = await lease(request.collection);
+      return gateViewOf(index, question, { ...optionsOf(request, defaults), ...call }).finally(release);
+    },
   };
 }

@@ -9,11 +9,13 @@ import { createVerifier } from '../../pipeline/verifying/verifier.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, number, type SearchFlags, searchOptionsOf } from '../flags.ts';
 import { indent } from '../render/format.ts';
 import { renderAnswer, renderSearch } from '../render/search.ts';
-import { processRows } from '../rows.ts';
+import { addReportFlag, type Report, type ReportFlags, reportOf } from '../report.ts';
+import { comparisonOf } from '../report-contents.ts';
+import { type Processed, processRows } from '../rows.ts';
 import { withSource } from '../source.ts';
 import { excerpt, styled } from '../terminal.ts';
 
-interface Flags extends SearchFlags {
+interface Flags extends ReportFlags, SearchFlags {
   readonly questions?: string;
   readonly check?: boolean;
   readonly entailer?: string;
@@ -23,6 +25,12 @@ interface Flags extends SearchFlags {
 interface QuestionCommand<Result> {
   run(index: Index, question: QuestionRow, options: SearchOptions, flags: Flags): Promise<Result>;
   render(result: Result): string;
+  writeReport?(
+    report: Report,
+    index: Index,
+    rows: Processed<QuestionRow, Result>,
+    options: SearchOptions,
+  ): Promise<void>;
 }
 
 export function addQuestionCommands(program: Command): void {
@@ -57,27 +65,30 @@ export function addQuestionCommands(program: Command): void {
         ]
           .map(([title, result]) => `${styled('bold', title)}\n${indent(renderAnswer(result))}`)
           .join('\n\n'),
+      writeReport: async (report, ...rest) => report.write('comparison', await comparisonOf(...rest)),
     }),
   );
 }
 
 function define<Result extends { readonly hasEvidence: boolean; readonly warnings: readonly string[] }>(
   command: Command,
-  { run, render }: QuestionCommand<Result>,
+  { run, render, writeReport }: QuestionCommand<Result>,
 ): Command {
   command
     .argument('<source>', 'a folder, a file, an index file or a postgres:// URL')
     .argument('[question]')
     .option('--questions <file>', 'a file of questions instead; - reads standard input')
     .option('--check', 'with a file, exit 3 when any question is refused');
-  return addCommonFlags(addSearchFlags(command)).action(
+  addSearchFlags(command);
+  return addCommonFlags(writeReport ? addReportFlag(command) : command).action(
     async (source: string, question: string | undefined, flags: Flags) => {
+      const report = await reportOf(flags, command.name(), source);
       const single = question !== undefined;
       const rows = await questionsOf(question, flags);
       const options = await searchOptionsOf(flags);
       validateSettings(options);
       await withSource(source, flags, async (index) => {
-        await processRows(rows, {
+        const processed = await processRows(rows, {
           ...flags,
           single,
           rowsAtOnce: 1,
@@ -88,6 +99,7 @@ function define<Result extends { readonly hasEvidence: boolean; readonly warning
               ? render(result)
               : `${styled('bold', excerpt(`${id}: ${row.text ?? ''}`, 200))}\n${indent(render(result))}\n`,
         });
+        if (report) await writeReport?.(report, index, processed, options);
       });
     },
   );

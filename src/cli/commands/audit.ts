@@ -1,6 +1,10 @@
 import type { Command } from 'commander';
+import { leverageProfileOf } from '../../guard/leverage-profile.ts';
+import { examineCorpus } from '../../pipeline/audit.ts';
+import { corpusOf } from '../../pipeline/open-index.ts';
 import { addCommonFlags, addSourceFlags, questionsIn, type SourceFlags } from '../flags.ts';
 import { renderAudit } from '../render/audit.ts';
+import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
 import { withSource } from '../source.ts';
 import { onProgress, print, printJson } from '../terminal.ts';
 
@@ -10,12 +14,16 @@ export function addAuditCommand(program: Command): void {
     .description('report boilerplate, artifacts, duplicates and the noise floor')
     .argument('<source>', 'a folder, a file, an index file or a postgres:// URL')
     .option('--guard-sample <file>', 'real questions, which tell an artifact from a topic');
-  addCommonFlags(addSourceFlags(command)).action(async (source: string, flags: SourceFlags) => {
-    const guardSample = await questionsIn(flags.guardSample, flags);
-    await withSource(source, flags, async (index) => {
-      const audit = await index.audit({ guardSample, onProgress });
-      if (flags.json) printJson(audit);
-      else print(renderAudit(audit));
-    });
-  });
+  addCommonFlags(addReportFlag(addSourceFlags(command))).action(
+    async (source: string, flags: SourceFlags & ReportFlags) => {
+      const report = await reportOf(flags, 'audit', source);
+      const guardSample = await questionsIn(flags.guardSample, flags);
+      await withSource(source, flags, async (index) => {
+        const { audit, vectors, members } = await examineCorpus(corpusOf(index), { guardSample, onProgress });
+        if (flags.json) printJson(audit);
+        else print(renderAudit(audit));
+        await report?.write('audit', { audit, leverage: leverageProfileOf(vectors, members) });
+      });
+    },
+  );
 }

@@ -5,6 +5,11 @@ import { GroundwireError, messageOf } from '../../core/errors.ts';
 import { demand } from '../../core/validate.ts';
 import { readAnswers } from '../../documents/rows.ts';
 import type { Strictness } from '../../gate/sigma.ts';
+import { corpusOf } from '../../pipeline/open-index.ts';
+import { calibrateIndex, type GateSummary } from '../../pipeline/search/calibrate-index.ts';
+import { noiseOf } from '../../pipeline/search/noise.ts';
+import { textOf } from '../../pipeline/search/questions.ts';
+import { createVerifier } from '../../pipeline/verifying/verifier.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
 import {
   addCommonFlags,
@@ -17,11 +22,13 @@ import {
 } from '../flags.ts';
 import { percent } from '../render/format.ts';
 import { renderCalibration } from '../render/verification.ts';
+import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
+import { evaluatedAnswer } from '../report-contents.ts';
 import { withSource } from '../source.ts';
 import { onProgress, print, printJson, safe, warn } from '../terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 
-interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness {
+interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness, ReportFlags {
   readonly out?: string;
   readonly offTopic?: string;
   readonly answerable?: string;
@@ -43,7 +50,7 @@ export function addCalibrateCommand(program: Command): void {
     .option('--answerable <file>', 'questions that it does, to bound false refusals')
     .option('--max-false-refusals <share>', 'set sigma so that at most this share of those is refused', number)
     .option('--bank', 'go back to the shipped off-topic questions');
-  addCommonFlags(addSourceFlags(command)).action((path: string, flags: Flags) => {
+  addCommonFlags(addReportFlag(addSourceFlags(command))).action((path: string, flags: Flags) => {
     const forGate =
       (flags.offTopic ??
         flags.answerable ??
@@ -67,12 +74,13 @@ async function calibrateTheVerifier(path: string, out: string, flags: Flags): Pr
     throw new GroundwireError('WRITE_FAILED', `Can't write ${out}: ${messageOf(cause)}`, { cause });
   };
   await access(dirname(out)).catch(cannotWrite);
+  const report = await reportOf(flags, 'calibrate', path);
   const verifier = await verifierOf(flags);
   const rows = (await readAnswers(path, { labels: true, limits: limitsOf(flags) })).map((row) => {
     if ('error' in row) throw new GroundwireError(row.error.code, `${path}: ${row.error.message}`);
     if (row.value.label === undefined)
       throw new GroundwireError('INVALID_INPUT', `${path}: line ${row.line}: \`label\` is missing`);
-    return { ...row.value, label: row.value.label };
+    return { ...row.value, id: row.id, label: row.value.label };
   });
   const calibration = await verifier.calibrate(rows, {
     maxMissRate: flags.maxMissRate,
@@ -88,15 +96,22 @@ async function calibrateTheVerifier(path: string, out: string, flags: Flags): Pr
   warn(calibration.warnings);
   if (flags.json) printJson(calibration);
   else print(`${renderCalibration(calibration)}\nSaved. Use it with: groundwire verify --config ${safe(out)}`);
+
+  if (!report) return;
+  const fitted = createVerifier({ config: calibration.config, limits: limitsOf(flags) });
+  const results = await fitted.verifyMany(rows, { onProgress });
+  const checked = rows.map((row, index) => evaluatedAnswer(row.id, row, results[index]!));
+  await report.write('verifierCalibration', { calibration, rows: checked });
 }
 
 async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
   const { sigma, falseAlarmRate, maxFalseRefusals } = flags;
   demand(!flags.bank || !flags.offTopic, 'With --bank, --off-topic', 'left out', flags.offTopic);
+  const report = await reportOf(flags, 'calibrate', source);
   const offTopic = flags.bank ? null : await questionsIn(flags.offTopic, flags);
   const answerable = await questionsIn(flags.answerable, flags);
   await withSource(source, flags, async (index) => {
-    const summary = await index.calibrate({
+    const { summary, calibration, zScores } = await calibrateIndex(corpusOf(index), {
       offTopic,
       answerable,
       maxFalseRefusals,
@@ -104,16 +119,20 @@ async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
       falseAlarmRate,
       onProgress,
     });
-    if (flags.json) return printJson(summary);
-    print(
-      `Calibrated on ${summary.offTopic} off-topic questions (${summary.calibration === 'own' ? 'your own' : 'the shipped bank'}), and stored with the index.`,
-    );
-    print(
-      `At ${summary.sigma.toFixed(2)}σ, at most ${percent(summary.falseAlarmRate)} of questions like them are expected to pass.`,
-    );
-    if (summary.falseRefusalRate !== null)
-      print(
-        `At most ${percent(summary.falseRefusalRate)} of questions like the answerable ones are expected to be refused.`,
-      );
+    if (flags.json) printJson(summary);
+    else printGateSummary(summary);
+    await report?.write('gateCalibration', {
+      summary,
+      noise: noiseOf(calibration),
+      answerable: zScores.map((zScore, row) => ({ text: textOf(answerable![row]!) ?? null, zScore })),
+    });
   });
+}
+
+function printGateSummary({ offTopic, calibration, sigma, falseAlarmRate, falseRefusalRate }: GateSummary): void {
+  const source = calibration === 'own' ? 'your own' : 'the shipped bank';
+  print(`Calibrated on ${offTopic} off-topic questions (${source}), and stored with the index.`);
+  print(`At ${sigma.toFixed(2)}σ, at most ${percent(falseAlarmRate)} of questions like them are expected to pass.`);
+  if (falseRefusalRate !== null)
+    print(`At most ${percent(falseRefusalRate)} of questions like the answerable ones are expected to be refused.`);
 }

@@ -5,9 +5,11 @@ import { makeGuardTrial } from '../../guard/synthetic.ts';
 import { runGateDemo } from '../../pipeline/demo.ts';
 import { addModelFlags, addStrictnessFlags, indexOptionsOf, type SourceFlags } from '../flags.ts';
 import { percent, table } from '../render/format.ts';
+import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
+import { plantedLeverageOf } from '../report-contents.ts';
 import { excerpt, onProgress, print, printJson } from '../terminal.ts';
 
-interface Flags extends Omit<SourceFlags, 'guard'>, Strictness {
+interface Flags extends Omit<SourceFlags, 'guard'>, Strictness, ReportFlags {
   readonly guard?: boolean;
 }
 
@@ -15,8 +17,8 @@ export function addDemoCommand(program: Command): void {
   const command = program
     .command('demo')
     .description('see the gate, or the guard, at work on a small corpus')
-    .option('--guard', 'show the guard, on vectors with a planted artifact')
-    .option('--json', 'print one JSON object a line');
+    .option('--guard', 'show the guard, on vectors with a planted artifact');
+  addReportFlag(command).option('--json', 'print one JSON object a line');
   addModelFlags(addStrictnessFlags(command)).action(({ guard, ...flags }: Flags) =>
     guard ? showGuard(flags) : showGate(flags),
   );
@@ -24,10 +26,10 @@ export function addDemoCommand(program: Command): void {
 
 async function showGate(flags: Omit<Flags, 'guard'>): Promise<void> {
   const { sigma, falseAlarmRate } = flags;
-  const { documents, questions, scores } = await runGateDemo(
-    { ...indexOptionsOf(flags), sigma, falseAlarmRate },
-    { onProgress },
-  );
+  const report = await reportOf(flags, 'demo');
+  const demo = await runGateDemo({ ...indexOptionsOf(flags), sigma, falseAlarmRate }, { onProgress });
+  await report?.write('gateDemo', demo);
+  const { documents, questions, scores } = demo;
   if (flags.json) return scores.forEach(printJson);
   const methods = scores.map(({ method }) => method);
   print(`${documents} documents on physics and cooking. Passages passed on for each question:\n`);
@@ -56,9 +58,11 @@ async function showGate(flags: Omit<Flags, 'guard'>): Promise<void> {
   );
 }
 
-function showGuard({ json }: Omit<Flags, 'guard'>): void {
+async function showGuard({ json, ...flags }: Omit<Flags, 'guard'>): Promise<void> {
+  const report = await reportOf(flags, 'demo --guard');
   const trial = makeGuardTrial();
   const scores = compareGuards(trial);
+  await report?.write('guardDemo', { scores, leverage: plantedLeverageOf(trial) });
   if (json) {
     scores.forEach(printJson);
     return;

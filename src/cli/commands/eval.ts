@@ -7,12 +7,14 @@ import type { AnswersEvaluation, GateEvaluation } from '../../pipeline/evaluate/
 import { validateSettings } from '../../pipeline/search/search.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, type SearchFlags, searchOptionsOf } from '../flags.ts';
 import { renderEvaluation } from '../render/evaluation.ts';
+import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
+import { gateEvaluationOf } from '../report-contents.ts';
 import { withSource } from '../source.ts';
 import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from '../terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 import { addLimitFlags, checkLimits, demandMeasurable, type LimitFlags, validateLimits } from './eval-limits.ts';
 
-interface Flags extends VerifierFlags, SearchFlags, LimitFlags {
+interface Flags extends VerifierFlags, SearchFlags, LimitFlags, ReportFlags {
   readonly questions?: string;
   readonly resume: boolean;
 }
@@ -27,7 +29,7 @@ export function addEvalCommand(program: Command): void {
     .option('--questions <file>', 'questions, each with the ids of its `relevant` documents, or none if unanswerable')
     .option('--no-resume', 'neither reuse the results of earlier runs nor keep these');
   addSearchFlags(addVerifierFlags(addLimitFlags(command)));
-  addCommonFlags(command).action(async (path: string, flags: Flags) => {
+  addCommonFlags(addReportFlag(command)).action(async (path: string, flags: Flags) => {
     validateLimits(flags);
     refuseIdleFlags(flags);
     await (flags.questions === undefined ? evalAnswers(path, flags) : evalGate(path, flags.questions, flags));
@@ -35,6 +37,7 @@ export function addEvalCommand(program: Command): void {
 }
 
 async function evalAnswers(path: string, flags: Flags): Promise<void> {
+  const report = await reportOf(flags, 'eval', path);
   const verifier = await verifierOf(flags);
   const limits = limitsOf(flags);
   const rows = await readAnswers(path, { labels: true, limits });
@@ -44,17 +47,22 @@ async function evalAnswers(path: string, flags: Flags): Promise<void> {
   const found = labels.size === 0 ? 'no row has one' : `every label is ${[...labels][0]}`;
   const need = `answers with a \`label\` of 1 (unsupported) and of 0, and ${found}`;
   demandMeasurable(flags, 'minAuc', labels.size === 2 || hasErrors, need);
-  await finish(await evaluateAnswerEntries(rows, { verifier, limits, resume: flags.resume, onProgress }), flags);
+  const evaluation = await evaluateAnswerEntries(rows, { verifier, limits, resume: flags.resume, onProgress });
+  await finish(evaluation, flags);
+  await report?.write('answers', evaluation);
 }
 
 async function evalGate(source: string, questions: string, flags: Flags): Promise<void> {
+  const report = await reportOf(flags, 'eval', source);
   const rows = await readQuestions(questions, { limits: limitsOf(flags) });
   const hasUnanswerable = rows.some((row) => 'error' in row || !row.value.relevant?.length);
   demandMeasurable(flags, 'maxFalseAlarms', hasUnanswerable, 'unanswerable questions, which have no `relevant` ids');
   const options = await searchOptionsOf(flags);
   validateSettings(options);
   await withSource(source, flags, async (index) => {
-    await finish(await evaluateQuestionEntries(rows, { ...options, index, resume: flags.resume }), flags);
+    const evaluation = await evaluateQuestionEntries(rows, { ...options, index, resume: flags.resume });
+    await finish(evaluation, flags);
+    await report?.write('gateEvaluation', await gateEvaluationOf(index, evaluation, rows, options));
   });
 }
 

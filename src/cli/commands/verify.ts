@@ -4,11 +4,13 @@ import { type AnswerRow, type InputRow, readAnswers } from '../../documents/rows
 import { addCommonFlags, limitsOf, number, repeated } from '../flags.ts';
 import { counted } from '../render/format.ts';
 import { renderVerification } from '../render/verification.ts';
+import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
+import { evaluatedAnswer } from '../report-contents.ts';
 import { processRows } from '../rows.ts';
 import { excerpt, onProgress, print, styled } from '../terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 
-interface Flags extends VerifierFlags {
+interface Flags extends VerifierFlags, ReportFlags {
   readonly question?: string;
   readonly answer?: string;
   readonly context?: string[];
@@ -32,11 +34,12 @@ export function addVerifyCommand(program: Command): void {
     )
     .option('--check', 'with a file, exit 3 when any answer is ungrounded');
   addVerifierFlags(command).option('--embedder <model>', 'for CGS');
-  addCommonFlags(command).action(async (file: string | undefined, flags: Flags) => {
+  addCommonFlags(addReportFlag(command)).action(async (file: string | undefined, flags: Flags) => {
+    const report = await reportOf(flags, 'verify', file);
     const verifier = await verifierOf(flags);
     const rows = await answersOf(file, flags);
     const single = file === undefined;
-    const { failed, errors } = await processRows(rows, {
+    const { failed, errors, done } = await processRows(rows, {
       ...flags,
       single,
       rowsAtOnce: 16,
@@ -48,9 +51,13 @@ export function addVerifyCommand(program: Command): void {
     });
     if (!single && !flags.json) {
       print(
-        `\n${failed} of ${counted(rows.length - errors, 'answer')} ungrounded${errors > 0 ? `; ${errors} could not be checked` : ''}.`,
+        `\n${failed} of ${counted(rows.length - errors.length, 'answer')} ungrounded${errors.length > 0 ? `; ${errors.length} could not be checked` : ''}.`,
       );
     }
+    await report?.write('answers', {
+      rows: done.map(({ id, row, result }) => evaluatedAnswer(id, row, result)),
+      errors,
+    });
   });
 }
 

@@ -1,12 +1,6 @@
 import { styled } from '../terminal.ts';
 
-export function percent(share: number): string {
-  return `${Number((100 * share).toPrecision(2))}%`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted, percent } from '../../text/format.ts';
 
 export function indent(text: string, spaces = 2): string {
   return text.replace(/^(?=.)/gm, ' '.repeat(spaces));

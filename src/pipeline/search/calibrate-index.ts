@@ -7,7 +7,7 @@ import { significanceOf } from '../../gate/null-distribution.ts';
 import { DEFAULT_SIGMA, sigmaOf } from '../../gate/sigma.ts';
 import { upperTail } from '../../math/normal.ts';
 import { type Corpus, recipeOf } from '../corpus.ts';
-import { calibrationOf, type OwnQuestions } from './calibration.ts';
+import { calibrationOf, type GateCalibration, type OwnQuestions } from './calibration.ts';
 import { viewOf } from './guard.ts';
 import { embedQuestions, type Question, textOf } from './questions.ts';
 import { GATE_DEPTH, retrieve } from './retrieve.ts';
@@ -38,8 +38,15 @@ export interface GateSummary {
   readonly falseRefusalRate: number | null;
 }
 
+export interface GateFit {
+  readonly summary: GateSummary;
+  readonly calibration: GateCalibration;
+  /** Of the answerable questions, in their order. */
+  readonly zScores: readonly number[];
+}
+
 /** Calibrates now instead of on the next question. A sigma that is given or found becomes the collection's default. */
-export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOptions): Promise<GateSummary> {
+export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOptions): Promise<GateFit> {
   const { settings } = corpus.store;
   const { offTopic, answerable = [], maxFalseRefusals } = options;
   validateSettings(options);
@@ -86,13 +93,14 @@ export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOpti
   const chosen = maxFalseRefusals === undefined ? sigmaOf(options) : sigmaForRefusals(zScores, maxFalseRefusals);
   if (chosen !== undefined) await settings.set('sigma', chosen);
   const sigma = chosen ?? (await settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
-  return {
+  const summary = {
     calibration: calibration.source,
     offTopic: calibration.scores.length,
     sigma,
     falseAlarmRate: upperTail(sigma),
     falseRefusalRate: zScores.length > 0 ? falseRefusalBound(zScores, sigma) : null,
   };
+  return { summary, calibration, zScores };
 }
 
 async function keepOffTopic(

@@ -4,7 +4,7 @@ import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Reranker } from '../../core/models.ts';
 import { BANK, type Calibration, calibrate, RULE, remembering } from '../../gate/calibrated.ts';
-import { canPairPassages, fitNoiseFloor, type NoiseFloor } from '../../gate/noise-floor.ts';
+import { canPairPassages, fitNoiseFloor, type NoiseFloor, type NoisePassage } from '../../gate/noise-floor.ts';
 import { stack } from '../../math/vectors.ts';
 import type { Census, Settings } from '../../store/store.ts';
 import { type Corpus, embedderOf, remember } from '../corpus.ts';
@@ -153,15 +153,21 @@ function embeddedBank(corpus: Corpus, options: CallOptions): Promise<EmbeddedQue
 }
 
 export async function noiseFloorOf(corpus: Corpus, view: View, options: CallOptions): Promise<NoiseFloor> {
-  return remember(corpus, `noise floor ${view.key} ${await corpus.store.revision()}`, async () => {
-    const sampled = await corpus.store.sample({ count: NOISE_SAMPLE, where: view.where });
-    const passages = sampled.map(({ documentId, vector }) => ({ documentId, vector: unitVector(view, vector) }));
-    const offTopic = canPairPassages(passages) || passages.length === 0 ? [] : await embeddedBank(corpus, options);
-    return fitNoiseFloor(
-      passages,
-      offTopic.map(({ vector }) => unitVector(view, vector)),
-    );
-  });
+  return remember(corpus, `noise floor ${view.key} ${await corpus.store.revision()}`, async () =>
+    fitNoiseFloor(...(await noiseSampleOf(corpus, view, options))),
+  );
+}
+
+/** The vectors whose pairs make the noise floor. */
+export async function noiseSampleOf(
+  corpus: Corpus,
+  view: View,
+  options: CallOptions,
+): Promise<[passages: NoisePassage[], offTopic: Float32Array[]]> {
+  const sampled = await corpus.store.sample({ count: NOISE_SAMPLE, where: view.where });
+  const passages = sampled.map(({ documentId, vector }) => ({ documentId, vector: unitVector(view, vector) }));
+  const offTopic = canPairPassages(passages) || passages.length === 0 ? [] : await embeddedBank(corpus, options);
+  return [passages, offTopic.map(({ vector }) => unitVector(view, vector))];
 }
 
 /** An index that can't be written to still answers; it just calibrates again in each process. */

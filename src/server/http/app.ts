@@ -8,6 +8,7 @@ import { type AccessOptions, checkHost, checkKey, checkOrigin } from './access.t
 import { bodyOf, type Env, errorResponse, track } from './exchange.ts';
 import { createMetrics } from './metrics.ts';
 import { openApiDocument } from './openapi.ts';
+import { playground } from './playground.ts';
 
 export type Phase = 'starting' | 'ready' | 'stopping';
 
@@ -27,6 +28,7 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
   // These need no key.
   app.get('/health', (c) => c.json({ status: 'ok' }));
   app.get('/ready', (c) => c.json({ status: phase() }, phase() === 'ready' ? 200 : 503));
+  app.route('/', playground(options));
 
   app.use(checkKey(options));
   app.get('/openapi.json', (c) => c.json(openApiDocument({ hasKey: options.apiKey !== undefined })));
@@ -73,6 +75,11 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
       (call) => service.ask(request, call),
       ({ status }) => status,
     );
+  });
+  app.post('/playground/gate', async (c) => {
+    const request = await read(c, searchRequest);
+    const { signal } = c.var;
+    return c.json(await queue.run(signal, () => service.gateView(request, { signal })));
   });
 
   const noRoute = 'There is no such route. POST to /v1/verify, /v1/search or /v1/ask; /openapi.json describes them.';

@@ -1,0 +1,64 @@
+import type { JSX } from 'preact';
+import type { EvaluatedAnswer } from '../../pipeline/evaluate/result.ts';
+import { counted } from '../../text/format.ts';
+import { ClaimBesideEvidence, MarkedAnswer, sourcesOf, Verdict } from './claims.tsx';
+import { decimal } from './figures.tsx';
+import { Section } from './layout.tsx';
+import { Passage } from './passages.tsx';
+
+/** A browser lays out nothing inside a closed row, which is what lets thousands of them open at once. */
+const OPENED = 5;
+
+export function AnswerList({ rows }: { rows: readonly EvaluatedAnswer[] }): JSX.Element | null {
+  if (rows.length === 0) return null;
+  const worstFirst = rows.toSorted((a, b) => b.verification.risk - a.verification.risk);
+  return (
+    <Section
+      title={rows.length > 1 ? 'Answers, worst first' : 'The answer'}
+      lead="An answer's risk is that of its riskiest claim. Open a row to see each claim beside its evidence."
+    >
+      <div class="rows">
+        {worstFirst.map((row, place) => (
+          <Answer key={place} row={row} open={place < OPENED} />
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function Answer({ row, open }: { row: EvaluatedAnswer; open: boolean }): JSX.Element {
+  const { id, question, answer, context, label, verification } = row;
+  const { claims, risk, verdict } = verification;
+  const sources = sourcesOf(context);
+  const evidence = claims.flatMap((claim) => claim.evidence);
+  const disagrees = label !== null && label !== Number(verdict === 'ungrounded');
+  return (
+    <details open={open}>
+      <summary>
+        <Verdict of={verification} />
+        <bdi class="name">{id}</bdi>
+        <bdi class="gist">{(question || answer).slice(0, 160)}</bdi>
+        {disagrees && <span class="tag">{label ? 'missed' : 'false flag'}</span>}
+        <span class="figure">risk {decimal(risk)}</span>
+      </summary>
+      <div class="body">
+        {question && (
+          <p class="question" dir="auto">
+            {question}
+          </p>
+        )}
+        <MarkedAnswer answer={answer} claims={claims} />
+        {label !== null && <p class="meta">Labelled {label ? 'unsupported' : 'supported'}.</p>}
+        {claims.map((claim, index) => (
+          <ClaimBesideEvidence key={index} claim={claim} sources={sources} />
+        ))}
+        <details class="aside">
+          <summary>The context: {counted(sources.length, 'passage')}</summary>
+          {sources.map((source, index) => (
+            <Passage key={index} source={source} highlights={evidence.filter(({ passage }) => passage === index)} />
+          ))}
+        </details>
+      </div>
+    </details>
+  );
+}

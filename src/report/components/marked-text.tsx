@@ -1,0 +1,26 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Span } from '../../core/document.ts';
+
+interface Props<S extends Span> {
+  readonly text: string;
+  readonly spans: readonly S[];
+  /** Wraps a span's text. By default it is highlighted. */
+  readonly wrap?: (piece: string, span: S) => ComponentChildren;
+}
+
+/** A text with some spans set apart. Where two overlap, the earlier keeps what they share. */
+export function MarkedText<S extends Span>({ text, spans, wrap = highlight }: Props<S>): JSX.Element {
+  const parts: ComponentChildren[] = [];
+  let done = 0;
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    const start = Math.max(done, span.start);
+    if (span.end <= start) continue;
+    parts.push(text.slice(done, start), wrap(text.slice(start, span.end), span));
+    done = span.end;
+  }
+  return <>{[...parts, text.slice(done)]}</>;
+}
+
+function highlight(piece: string): JSX.Element {
+  return <mark>{piece}</mark>;
+}

@@ -1,0 +1,52 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { Span } from '../../core/document.ts';
+import type { Evidence, SearchResult } from '../../pipeline/search/search.ts';
+import { percent, sigmas } from '../../text/format.ts';
+import type { Source } from './claims.tsx';
+import { MarkedText } from './marked-text.tsx';
+
+export function sourceOf({ documentId, line, page, row, text }: Evidence): Source {
+  return { name: documentId + (page ? `, page ${page}` : row ? `, row ${row}` : line ? `:${line}` : ''), text };
+}
+
+export function scoresOf({ similarity, zScore }: Evidence): string {
+  return `${zScore === null ? '' : `${sigmas(zScore)} · `}similarity ${similarity.toFixed(2)}`;
+}
+
+interface PassageProps {
+  readonly source: Source;
+  readonly detail?: ComponentChildren;
+  readonly highlights?: readonly Span[];
+}
+
+export function Passage({ source, detail, highlights = [] }: PassageProps): JSX.Element {
+  return (
+    <div class="passage">
+      <p class="meta">
+        <bdi class="name">{source.name}</bdi> <span>{detail}</span>
+      </p>
+      <p class="text" dir="auto">
+        <MarkedText text={source.text} spans={highlights} />
+      </p>
+    </div>
+  );
+}
+
+/** Why the gate refused a question, and the passage that came nearest. */
+export function Refusal({ result }: { result: SearchResult }): JSX.Element {
+  const [miss] = result.nearestMisses;
+  return (
+    <div class="refusal">
+      <p>{reasonOf(result)}</p>
+      {miss && <h3>Nearest miss</h3>}
+      {miss && <Passage source={sourceOf(miss)} detail={scoresOf(miss)} />}
+    </div>
+  );
+}
+
+function reasonOf({ refusal, method, zScore, pValue, sigma }: SearchResult): string {
+  if (refusal === 'no-answer') return 'The passages are on the subject, but the reader finds no answer in them.';
+  if (zScore === null || pValue === null || sigma === null) return 'There are no documents to search.';
+  const noise = method === 'calibrated' ? 'off-topic questions' : 'unrelated passages';
+  return `The best match stands at ${sigmas(zScore)}, and ${sigmas(sigma)} is needed: ${percent(pValue)} of ${noise} score as high here.`;
+}

@@ -1,0 +1,93 @@
+import type { JSX } from 'preact';
+import { percent, sigmas } from '../../text/format.ts';
+import { AccuracyCurves, outcomesOf } from '../components/accuracy.tsx';
+import { AnswerList } from '../components/answer-list.tsx';
+import { decimal, MetricsTable } from '../components/figures.tsx';
+import { Badge, Section, Stats, Table, Warnings } from '../components/layout.tsx';
+import type { Contents } from '../contents.ts';
+import { EXPECTED_FALSE_ALARMS, PassRates, passRatesOf, QuestionsAgainstNoise } from '../plots/gate.tsx';
+
+export function VerifierCalibrationPage({ calibration, rows }: Contents['verifierCalibration']): JSX.Element {
+  const { before, after, config } = calibration;
+  const outcomes = outcomesOf(rows);
+  return (
+    <>
+      <Stats
+        items={[
+          [
+            'Labelled answers',
+            calibration.rows.toLocaleString('en-US'),
+            `${calibration.unsupported} read as unsupported`,
+          ],
+          ['Balanced accuracy', decimal(after.balancedAccuracy.value), `was ${decimal(before.balancedAccuracy.value)}`],
+          ['AUC', decimal(after.auc.value), `was ${decimal(before.auc.value)}`],
+          ['New threshold', decimal(config.threshold), `method ${config.method}`],
+        ]}
+      />
+      <Warnings messages={calibration.warnings} />
+      <Section title="Before and after" lead="After, each answer is judged by settings that were fitted without it.">
+        <MetricsTable
+          columns={[
+            ['Before', before],
+            ['After, cross-validated', after],
+          ]}
+        />
+      </Section>
+      <Section
+        title="With the new settings"
+        lead="From here on, the settings judge the answers that they were fitted to, which flatters them. Expect the table's figures on new answers."
+      >
+        {outcomes && <AccuracyCurves outcomes={outcomes} />}
+      </Section>
+      <AnswerList rows={rows} />
+    </>
+  );
+}
+
+export function GateCalibrationPage({ summary, noise, answerable }: Contents['gateCalibration']): JSX.Element {
+  const { sigma, falseAlarmRate, falseRefusalRate } = summary;
+  const group = { name: 'Answerable', zScores: answerable.map(({ zScore }) => zScore) };
+  return (
+    <>
+      <Stats
+        items={[
+          ['Threshold', sigmas(sigma), 'stored with the index'],
+          ['False alarms', `≤ ${percent(falseAlarmRate)}`, 'of questions like the off-topic ones'],
+          falseRefusalRate !== null && [
+            'False refusals',
+            `≤ ${percent(falseRefusalRate)}`,
+            'of those like the answerable ones',
+          ],
+          [
+            'Off-topic questions',
+            summary.offTopic.toLocaleString('en-US'),
+            summary.calibration === 'own' ? 'your own' : 'the shipped bank',
+          ],
+        ]}
+      />
+      <Section title="Where the threshold stands">
+        <div class="columns">
+          <QuestionsAgainstNoise noise={noise} sigma={sigma} groups={[group]} />
+          <PassRates sigma={sigma} curves={[passRatesOf(group, 'main'), EXPECTED_FALSE_ALARMS]} />
+        </div>
+      </Section>
+      {answerable.length > 0 && (
+        <Section title="Answerable questions, weakest first">
+          <Table
+            header={['Question', 'Stands at', 'Gate']}
+            rows={answerable
+              .map(({ text, zScore }, row) => ({ text: text ?? `Vector ${row + 1}`, zScore }))
+              .sort((a, b) => a.zScore - b.zScore)
+              .map(({ text, zScore }) => [
+                text,
+                sigmas(zScore),
+                <Badge key="gate" tone={zScore >= sigma ? 'good' : 'bad'}>
+                  {zScore >= sigma ? 'Passes' : 'Refused'}
+                </Badge>,
+              ])}
+          />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,122 @@
+import type { JSX } from 'preact';
+import { mean } from '../../math/statistics.ts';
+import type { AskResult } from '../../pipeline/ask.ts';
+import { counted, sigmas } from '../../text/format.ts';
+import { MarkedAnswer } from '../components/claims.tsx';
+import { RowErrors } from '../components/figures.tsx';
+import { Section, Stats, Warnings } from '../components/layout.tsx';
+import { Status, StatusExplanation } from '../components/outcome.tsx';
+import { Passage, Refusal, scoresOf, sourceOf } from '../components/passages.tsx';
+import type { ComparedQuestion, Contents } from '../contents.ts';
+import {
+  EXPECTED_FALSE_ALARMS,
+  PassagesAgainstNoise,
+  PassRates,
+  passRatesOf,
+  QuestionsAgainstNoise,
+} from '../plots/gate.tsx';
+
+const OPENED = 3;
+
+export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.Element {
+  const gated = rows.map((row) => row.gated);
+  const sigma = gated[0]?.relaxedFrom ?? gated[0]?.sigma ?? null;
+  const group = { name: 'Your questions', zScores: gated.flatMap(({ zScore }) => zScore ?? []) };
+  const passedOn = (side: 'gated' | 'topK'): string => mean(rows.map((row) => row[side].evidence.length)).toFixed(1);
+  return (
+    <>
+      <Stats
+        items={[
+          ['Questions', rows.length.toLocaleString('en-US')],
+          ['Refused', String(gated.filter(({ hasEvidence }) => !hasEvidence).length), 'top-k never refuses'],
+          rows.length > 0 && ['Passages passed on', passedOn('gated'), `top-k: ${passedOn('topK')}`],
+          sigma !== null && ['Threshold', sigmas(sigma), `gate ${gated[0]!.method}`],
+        ]}
+      />
+      <Warnings messages={gated.flatMap(({ warnings }) => warnings)} />
+      <RowErrors errors={errors} />
+      {sigma !== null && rows.length > 1 && (
+        <Section title="Where the threshold stands">
+          <div class="columns">
+            <QuestionsAgainstNoise noise={rows[0]!.view?.noise ?? null} sigma={sigma} groups={[group]} />
+            <PassRates sigma={sigma} curves={[passRatesOf(group, 'main'), EXPECTED_FALSE_ALARMS]} />
+          </div>
+        </Section>
+      )}
+      <Section title={rows.length === 1 ? 'The question' : 'Questions'}>
+        <div class="rows">
+          {rows.map((row, place) => (
+            <Question key={place} row={row} open={place < OPENED} />
+          ))}
+        </div>
+      </Section>
+    </>
+  );
+}
+
+function Question({
+  row: { id, text, gated, topK, view },
+  open,
+}: {
+  row: ComparedQuestion;
+  open: boolean;
+}): JSX.Element {
+  const { sigma, zScore } = gated;
+  return (
+    <details open={open}>
+      <summary>
+        <Status of={gated} />
+        <bdi class="name">{id}</bdi>
+        <bdi class="gist">{text?.slice(0, 160)}</bdi>
+        {zScore !== null && <span class="figure">{sigmas(zScore)}</span>}
+      </summary>
+      <div class="body">
+        <p class="question" dir="auto">
+          {text}
+        </p>
+        <div class="columns">
+          <Side title="Gated" result={gated} />
+          <Side title="Plain top-k" result={topK} />
+        </div>
+        {view && sigma !== null && (
+          <div class="columns">
+            <PassagesAgainstNoise {...view} sigma={sigma} passed={gated.evidence} />
+            <PassRates
+              sigma={sigma}
+              curves={[
+                passRatesOf(
+                  { name: 'Passages standing as high', zScores: view.candidates.flatMap(({ zScore }) => zScore ?? []) },
+                  'main',
+                ),
+                EXPECTED_FALSE_ALARMS,
+              ]}
+            />
+          </div>
+        )}
+      </div>
+    </details>
+  );
+}
+
+function Side({ title, result }: { title: string; result: AskResult }): JSX.Element {
+  const { answer, verification, evidence } = result;
+  return (
+    <div class="side">
+      <h3>
+        {title} <Status of={result} />
+      </h3>
+      <StatusExplanation of={result} />
+      {answer !== null && <MarkedAnswer answer={answer} claims={verification?.claims ?? []} />}
+      {result.hasEvidence ? (
+        <details class="aside">
+          <summary>{counted(evidence.length, 'passage')} passed on</summary>
+          {evidence.map((passage, place) => (
+            <Passage key={place} source={sourceOf(passage)} detail={scoresOf(passage)} />
+          ))}
+        </details>
+      ) : (
+        <Refusal result={result} />
+      )}
+    </div>
+  );
+}

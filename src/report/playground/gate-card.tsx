@@ -1,0 +1,110 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { upperTail } from '../../math/normal.ts';
+import type { GateView } from '../../pipeline/gate-view.ts';
+import type { SearchResult } from '../../pipeline/search/search.ts';
+import { counted, percent, sigmas } from '../../text/format.ts';
+import { Badge } from '../components/layout.tsx';
+import { sourceOf } from '../components/passages.tsx';
+import { isAmong, PassagesAgainstNoise } from '../plots/gate.tsx';
+import type { Api } from './api.ts';
+import { Failure, useRequest } from './request.tsx';
+
+interface Props {
+  readonly api: Api;
+  readonly text: string;
+  readonly result: SearchResult;
+  readonly view: GateView;
+  onAskAt(sigma: number): void;
+}
+
+/** How long the slider must rest before the server is asked. */
+const REST_MS = 120;
+
+export function GateCard(props: Props): JSX.Element {
+  const { result, view } = props;
+  const asked = result.relaxedFrom ?? result.sigma;
+  return (
+    <div class="card gate">
+      <h2>Gate</h2>
+      {asked !== null && view.candidates.length > 0 ? (
+        <Slider {...props} asked={asked} />
+      ) : (
+        <p class="muted">
+          {result.method === 'off' && result.hasEvidence
+            ? 'The gate is off: the best passages are passed on, evidence or not.'
+            : 'No passage was searched.'}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** The threshold moves at once. What passes is the server's own decision at that sigma, so the two can't disagree. */
+function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: number }): JSX.Element {
+  const [sigma, setSigma] = useState(asked);
+  const [decided, setDecided] = useState({ at: asked, decision: result });
+  const [state, send] = useRequest<void>();
+  const isPending = decided.at !== sigma;
+
+  useEffect(() => {
+    if (!isPending) return;
+    const search = async (signal: AbortSignal): Promise<void> =>
+      setDecided({ at: sigma, decision: await api.search({ text, sigma }, signal) });
+    const timer = setTimeout(() => send(search), REST_MS);
+    return () => clearTimeout(timer);
+  }, [sigma, isPending]);
+
+  const { evidence, relaxedFrom, refusal, sigma: lowered } = decided.decision;
+  const candidates = [...view.candidates, ...evidence.filter((passage) => !isAmong(view.candidates, passage))];
+  const verdict =
+    evidence.length > 0
+      ? `${counted(evidence.length, 'passage')} would pass${relaxedFrom === null ? '' : `, once it is lowered to ${sigmas(lowered!)}`}.`
+      : `the question would be refused${refusal === 'no-answer' ? ', since the reader finds no answer' : ''}.`;
+  return (
+    <>
+      <div>
+        <div class="heading">
+          <label for="sigma">Threshold {sigmas(sigma)}</label>
+          <span class="meta">{percent(upperTail(sigma))} of noise is expected to pass</span>
+        </div>
+        <input
+          id="sigma"
+          type="range"
+          min={Math.min(0, Math.floor(asked))}
+          max={Math.max(6, Math.ceil(asked))}
+          step={0.1}
+          value={sigma}
+          aria-valuetext={`${sigma.toFixed(1)} sigma`}
+          onInput={(event) => setSigma(event.currentTarget.valueAsNumber)}
+        />
+      </div>
+      <div class="decision" aria-busy={isPending}>
+        <PassagesAgainstNoise noise={view.noise} {...{ sigma, candidates }} passed={evidence} />
+        <p aria-live="polite">
+          <strong>
+            At {sigmas(decided.at)}, {verdict}
+          </strong>
+        </p>
+        <ol class="candidates">
+          {candidates.map((passage, place) => {
+            const passes = isAmong(evidence, passage);
+            return (
+              <li key={place}>
+                <bdi class="name">{sourceOf(passage).name}</bdi>
+                <span class="meta">{passage.zScore !== null && sigmas(passage.zScore)}</span>
+                <Badge tone={passes ? 'good' : 'plain'}>{passes ? 'Passes' : 'Falls short'}</Badge>
+              </li>
+            );
+          })}
+        </ol>
+      </div>
+      {state.phase === 'failed' && isPending && <Failure message={state.message} />}
+      {sigma !== asked && (
+        <button type="button" onClick={() => onAskAt(sigma)}>
+          Ask again at {sigmas(sigma)}
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { ClaimResult } from '../../verify/result.ts';
+import { ClaimBesideEvidence, MarkedAnswer, type Source } from '../components/claims.tsx';
+import { Passage } from '../components/passages.tsx';
+
+interface Props {
+  readonly answer: string;
+  readonly claims: readonly ClaimResult[];
+  readonly sources: readonly (Source & { readonly detail?: string })[];
+}
+
+/** An answer whose claims can be chosen, above its sources with the chosen claim's evidence highlighted. */
+export function Inspector({ answer, claims, sources }: Props): JSX.Element {
+  const [chosen, choose] = useState(() => claims.toSorted((a, b) => b.risk - a.risk)[0]);
+  const list = useRef<HTMLElement>(null);
+
+  // Scrolls the list alone, so that the claim stays where it is.
+  useEffect(() => {
+    const mark = chosen && list.current?.querySelector('mark');
+    if (mark && list.current) list.current.scrollTop = mark.offsetTop - list.current.clientHeight / 3;
+  }, [chosen]);
+
+  return (
+    <>
+      <MarkedAnswer answer={answer} claims={claims} choice={{ chosen, choose }} />
+      {claims.length > 1 && <p class="meta">Choose a claim to see its evidence.</p>}
+      <div aria-live="polite">{chosen && <ClaimBesideEvidence claim={chosen} sources={sources} />}</div>
+      <h3>Sources</h3>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
+      <section class="sources" aria-label="Sources" tabIndex={0} ref={list}>
+        {sources.map((source, index) => (
+          <Passage
+            key={index}
+            source={source}
+            detail={source.detail}
+            highlights={chosen?.evidence.filter(({ passage }) => passage === index)}
+          />
+        ))}
+      </section>
+    </>
+  );
+}

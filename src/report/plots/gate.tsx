@@ -1,0 +1,198 @@
+import { dot, line, type Markish, rect, ruleX, ruleY, text } from '@observablehq/plot';
+import type { JSX } from 'preact';
+import { upperTail } from '../../math/normal.ts';
+import type { Noise } from '../../pipeline/search/noise.ts';
+import type { Evidence } from '../../pipeline/search/search.ts';
+import { percent, sigmas } from '../../text/format.ts';
+import { Chart, INK, LINES, SHARE_AXIS } from './chart.tsx';
+
+const SIGMA_AXIS = { label: 'Standard deviations above noise (σ)' };
+const NOISE_NAMES = { bank: 'off-topic questions', own: 'off-topic questions of yours', pairs: 'random pairs' };
+const NOISE_HEIGHT = 130;
+const ROW_HEIGHT = 22;
+const LOWEST = -3;
+const MOST_ROWS = 10;
+
+interface Point {
+  readonly zScore: number;
+  readonly passes: boolean;
+  /** From 0, downwards from the foot of the histogram. It need not be whole. */
+  readonly row: number;
+  readonly name?: string;
+}
+
+interface NoiseChartProps {
+  readonly title: string;
+  readonly noise: Noise | null;
+  readonly sigma: number;
+  readonly points: readonly Point[];
+  readonly rows: number;
+  readonly rowNames?: readonly { readonly row: number; readonly name: string }[];
+  readonly children: string;
+}
+
+/** The histogram of noise and the threshold, with points on the same scale beneath. */
+function NoiseChart({ title, noise, sigma, points, rows, rowNames = [], children }: NoiseChartProps): JSX.Element {
+  const bins = noise?.bins.filter(({ from }) => from >= LOWEST) ?? [];
+  const top = 1.1 * Math.max(0.01, ...bins.map(({ share }) => share));
+  const highest = points.reduce((most, { zScore }) => Math.max(most, Math.ceil(zScore + 0.3)), Math.max(6, sigma + 1));
+  const yOf = ({ row }: { row: number }): number => (-top * (row + 0.8) * ROW_HEIGHT) / NOISE_HEIGHT;
+  const bottom = rows > 0 ? yOf({ row: rows - 0.2 }) : 0;
+  const at = { x: ({ zScore }: Point) => Math.max(LOWEST, zScore), y: yOf };
+  const names = (onLeft: boolean): Markish =>
+    text(
+      points.filter(({ name, zScore }) => name && onLeft === zScore > (LOWEST + highest) / 2),
+      { ...at, text: 'name', dx: onLeft ? -10 : 10, textAnchor: onLeft ? 'end' : 'start', ...HALO },
+    );
+  const step = top > 0.25 ? 0.1 : 0.05;
+  return (
+    <Chart
+      title={title}
+      legend={[
+        noise !== null && ['noise', `Noise: ${noise.count.toLocaleString('en-US')} ${NOISE_NAMES[noise.source]}`],
+        points.length > 0 && ['filled', 'Passes'],
+        points.length > 0 && ['hollow', 'Falls short'],
+      ]}
+      options={{
+        height: 78 + NOISE_HEIGHT * (1 - bottom / top),
+        x: { ...SIGMA_AXIS, domain: [LOWEST, highest], clamp: true },
+        y: {
+          label: noise && 'Share of noise',
+          domain: [bottom, top],
+          ticks: noise ? Array.from({ length: Math.floor(top / step) + 1 }, (_, tick) => tick * step) : [],
+          tickFormat: '.0%',
+        },
+        marks: [
+          rect([sigma], { x1: sigma, x2: highest, y1: bottom, y2: top, fill: INK.accent, fillOpacity: 0.08 }),
+          rect(bins, { x1: 'from', x2: 'to', y1: 0, y2: 'share', fill: INK.noise, insetLeft: 1 }),
+          ruleY([0, bottom], LINES.guide),
+          ruleX([sigma], { stroke: INK.accent, strokeWidth: 2, className: 'threshold' }),
+          text([`Threshold ${sigmas(sigma)}`], { x: sigma, y: top, dy: -10, fill: INK.accent, fontWeight: 600 }),
+          text(rowNames, { x: LOWEST, y: yOf, text: 'name', textAnchor: 'start', fill: INK.muted }),
+          dot(points, {
+            ...at,
+            r: points.length > 40 ? 2.5 : 5,
+            strokeWidth: points.length > 40 ? 1 : 1.5,
+            stroke: ({ passes }: Point) => (passes ? INK.accent : INK.muted),
+            fill: ({ passes }: Point) => (passes ? INK.accent : INK.paper),
+          }),
+          names(true),
+          names(false),
+        ],
+      }}
+    >
+      {children}
+    </Chart>
+  );
+}
+
+const HALO = { fill: INK.text, stroke: INK.paper, strokeWidth: 3 };
+
+export function isAmong(passages: readonly Evidence[], { documentId, start, end }: Evidence): boolean {
+  // A quoted passage may have been cut anew, so that it holds the original or lies within it.
+  return passages.some((other) => other.documentId === documentId && (other.start - start) * (other.end - end) <= 0);
+}
+
+interface PassagesProps {
+  readonly noise: Noise | null;
+  readonly sigma: number;
+  readonly candidates: readonly Evidence[];
+  readonly passed: readonly Evidence[];
+}
+
+/** Where one question's passages fall. */
+export function PassagesAgainstNoise({ noise, sigma, candidates, passed }: PassagesProps): JSX.Element {
+  const points = candidates.slice(0, MOST_ROWS).map((passage, row) => ({
+    row,
+    zScore: passage.zScore ?? LOWEST,
+    passes: isAmong(passed, passage),
+    name: `${row + 1}. ${passage.documentId.replace(/^.+(.{17})$/su, '…$1')}`,
+  }));
+  return (
+    <NoiseChart title="This question's passages against noise" {...{ noise, sigma, points }} rows={points.length}>
+      {noise && noise.source !== 'pairs'
+        ? 'The best passage must stand right of the threshold. Once it does, the others need only reach 1σ.'
+        : 'A passage passes when it stands right of the threshold.'}
+    </NoiseChart>
+  );
+}
+
+export interface QuestionGroup {
+  readonly name: string;
+  readonly zScores: readonly number[];
+}
+
+const MOST_DOTS = 500;
+
+/** Where many questions fall, each by its best passage. */
+export function QuestionsAgainstNoise(props: {
+  noise: Noise | null;
+  sigma: number;
+  groups: readonly QuestionGroup[];
+}): JSX.Element {
+  const groups = props.groups.filter(({ zScores }) => zScores.length > 0);
+  const points = groups.flatMap(({ zScores }, group) =>
+    zScores
+      .filter((_, index) => index % Math.ceil(zScores.length / MOST_DOTS) === 0)
+      .map((zScore, index) => ({
+        zScore,
+        passes: zScore >= props.sigma,
+        row: 2.5 * group + 0.8 + 0.8 * scatter(index),
+      })),
+  );
+  const rowNames = groups.map(({ name }, group) => ({ name, row: 2.5 * group }));
+  return (
+    <NoiseChart title="Questions against noise" {...props} {...{ points, rowNames }} rows={2.5 * groups.length}>
+      {groups.length > 0
+        ? 'Each dot is a question, placed by its best passage. Those that the corpus answers should stand well right of the threshold, and the others among the noise.'
+        : 'A question passes when its best passage stands right of the threshold, where little of the noise reaches.'}
+    </NoiseChart>
+  );
+}
+
+/** Spreads dots evenly from 0 to 1, by the golden ratio, so that they don't hide each other. */
+export function scatter(index: number): number {
+  return (0.5 + index * 0.618) % 1;
+}
+
+export interface RateCurve {
+  readonly name: string;
+  readonly line: 'main' | 'second' | 'third';
+  readonly points: readonly (readonly [sigma: number, share: number])[];
+}
+
+const SIGMAS = Array.from({ length: 101 }, (_, step) => step / 20);
+
+export function passRatesOf({ name, zScores }: QuestionGroup, line: RateCurve['line']): RateCurve {
+  const shareAt = (sigma: number): number => zScores.filter((z) => z >= sigma).length / zScores.length;
+  return { name, line, points: zScores.length > 0 ? SIGMAS.map((sigma) => [sigma, shareAt(sigma)]) : [] };
+}
+
+export const EXPECTED_FALSE_ALARMS: RateCurve = {
+  name: 'Expected of noise',
+  line: 'third',
+  points: SIGMAS.map((sigma) => [sigma, upperTail(sigma)]),
+};
+
+export function PassRates(props: { sigma: number; curves: readonly RateCurve[] }): JSX.Element {
+  const { sigma } = props;
+  const curves = props.curves.filter(({ points }) => points.length > 0);
+  return (
+    <Chart
+      title="Pass rates against sigma"
+      legend={curves.map(({ line, name }) => [line, name])}
+      options={{
+        x: { label: 'Threshold (σ)' },
+        y: { ...SHARE_AXIS, label: 'Share' },
+        marks: [
+          ruleX([sigma], { stroke: INK.muted }),
+          text([`Now ${sigmas(sigma)}`], { x: sigma, y: 1, dy: -12, fill: INK.muted }),
+          curves.map((curve) => line(curve.points, LINES[curve.line])),
+        ],
+      }}
+    >
+      A higher sigma lets less noise through, and refuses more questions. At {sigmas(sigma)},{' '}
+      {percent(upperTail(sigma))} of noise is expected to pass.
+    </Chart>
+  );
+}
