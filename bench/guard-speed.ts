@@ -1,13 +1,11 @@
-// Times the audit, and FastMCD beside scikit-learn's MinCovDet:
-//   python3 -m venv /tmp/peers && /tmp/peers/bin/pip install scikit-learn
-//   GROUNDWIRE_PYTHON=/tmp/peers/bin/python npx tsx bench/guard-speed.ts [audit|mcd]
+// Times the audit, and FastMCD beside scikit-learn's MinCovDet. Name one to run only that: audit, mcd.
 import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { auditVectors } from '../src/guard/audit-vectors.ts';
 import { fastMcd } from '../src/guard/fast-mcd.ts';
 import { makeGuardTrial } from '../src/guard/synthetic.ts';
 import { quantile } from '../src/math/statistics.ts';
 import { readShared } from './support/data.ts';
+import { peerScript, peersPython } from './support/peers.ts';
 import { printTable } from './support/table.ts';
 
 interface Run {
@@ -39,17 +37,17 @@ function timeAudit(): void {
   ]);
 }
 
-function scikitLearn(python: string, rows: readonly number[][]): { version: string; runs: Run[] } {
-  const script = fileURLToPath(new URL('peers/min_cov_det.py', import.meta.url));
+function scikitLearn(rows: readonly number[][]): { version: string; runs: Run[] } {
   // One thread, like fastMcd. On a busy machine BLAS threads wait on each other and slow the peer many times over.
   const env = { OPENBLAS_NUM_THREADS: '1', ...process.env };
   const input = JSON.stringify(rows);
-  return JSON.parse(execFileSync(python, [script, String(SEEDS)], { input, env, encoding: 'utf8' }));
+  return JSON.parse(
+    execFileSync(peersPython(), [peerScript('min_cov_det.py'), String(SEEDS)], { input, env, encoding: 'utf8' }),
+  );
 }
 
 function timeMcd(name: string, rows: readonly number[][]): void {
-  const python = process.env.GROUNDWIRE_PYTHON;
-  const peer = python ? scikitLearn(python, rows) : undefined;
+  const peer = scikitLearn(rows);
   const runs = Array.from({ length: SEEDS }, (_, seed): Run => {
     const { result, seconds } = timed(() => fastMcd(rows, { seed }));
     return { seconds, logDeterminant: result.raw.logDeterminant };
@@ -62,11 +60,10 @@ function timeMcd(name: string, rows: readonly number[][]): void {
   const summary = (method: string, of: readonly Run[]) => ({
     Method: method,
     'Median seconds': medianSeconds(of),
-    'Times faster': peer ? medianSeconds(peer.runs) / medianSeconds(of) : null,
+    'Times faster': medianSeconds(peer.runs) / medianSeconds(of),
     'Raw log-determinant, by seed': of.map(({ logDeterminant }) => logDeterminant.toFixed(5)).join(', '),
   });
-  printTable(name, [summary('fastMcd', runs), ...(peer ? [summary(`scikit-learn ${peer.version}`, peer.runs)] : [])]);
-  if (!peer) console.log('\nSet GROUNDWIRE_PYTHON to a Python that has scikit-learn to time it too.');
+  printTable(name, [summary('fastMcd', runs), summary(`scikit-learn ${peer.version}`, peer.runs)]);
 }
 
 const only = process.argv[2];

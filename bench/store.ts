@@ -1,6 +1,5 @@
 // Times the index at scale. Name the sections to run, or none for all:
-//   python3 -m venv /tmp/sigma && /tmp/sigma/bin/pip install sigma-rag==0.1.0 scipy
-//   GROUNDWIRE_PYTHON=/tmp/sigma/bin/python .ci/postgres npx tsx bench/store.ts [search] [open] [scale] [update] [postgres]
+//   .ci/postgres npx tsx bench/store.ts [search] [open] [scale] [update] [postgres]
 // --passages N, --largest N (for scale), --files N (for update) and --questions N (for postgres) set the sizes.
 // With --synthetic, hashed words stand in for the model's vectors in the last two sections.
 import { execFileSync } from 'node:child_process';
@@ -14,6 +13,7 @@ import { quantile } from '../src/math/statistics.ts';
 import { stack } from '../src/math/vectors.ts';
 import { createHashingEmbedder } from '../src/models/hashing-embedder.ts';
 import { openIndex } from '../src/pipeline/open-index.ts';
+import { peerScript, peersPython } from './support/peers.ts';
 import { corpusRows, models } from './support/retrieval.ts';
 import { DIMENSIONS, load, mixture, NO_MODEL, syntheticPassages, timed } from './support/store-data.ts';
 import { comparePostgres } from './support/store-postgres.ts';
@@ -69,14 +69,17 @@ function inFreshProcess(job: Job): Measurement {
   return JSON.parse(execFileSync(process.execPath, ['--import', 'tsx', program], { input, encoding: 'utf8' }));
 }
 
-function sigmaRag(python: string): Timing[] {
+function sigmaRag(): Timing[] {
   const passages = Array.from({ length: size }, (_, position) => passageAt(position).vector);
   const files = [passages, questions.slice(0, PEER_QUESTIONS)].map((vectors, n) => {
     writeFileSync(join(folder, `${n}.f32`), stack(vectors).data);
     return join(folder, `${n}.f32`);
   });
-  const script = fileURLToPath(new URL('peers/sigma_rag_search.py', import.meta.url));
-  return JSON.parse(execFileSync(python, [script, ...files, String(DIMENSIONS)], { encoding: 'utf8' }));
+  return JSON.parse(
+    execFileSync(peersPython(), [peerScript('sigma_rag_search.py'), ...files, String(DIMENSIONS)], {
+      encoding: 'utf8',
+    }),
+  );
 }
 
 async function search(): Promise<void> {
@@ -90,17 +93,15 @@ async function search(): Promise<void> {
     best.push(Number(result.evidence[0]?.text.split(' ')[1]));
   }
   const own: Timing = { name: 'groundwire', milliseconds: quantile(times, 0.5), best };
-  const python = process.env.GROUNDWIRE_PYTHON;
   printTable(
     `Exact search and gate, ${size} × ${DIMENSIONS}`,
-    [own, ...(python ? sigmaRag(python) : [])].map((timing) => ({
+    [own, ...sigmaRag()].map((timing) => ({
       Retriever: timing.name,
       'Median, ms': timing.milliseconds,
       'Times as long': Math.round(timing.milliseconds / own.milliseconds),
       'Same best passage': `${timing.best.filter((position, n) => position === best[n]).length} of ${timing.best.length}`,
     })),
   );
-  if (!python) console.log('\nSet GROUNDWIRE_PYTHON to a Python that has sigma-rag to time it too.');
 }
 
 async function opening(passages: number): Promise<Record<string, number | null>> {
