@@ -9,11 +9,12 @@ import { Collections } from '../server/collections.ts';
 import { createService, type Service } from '../server/service.ts';
 import { warmIndex, warmVerifier } from '../server/warm.ts';
 import { addSearchFlags, indexOptionsOf, type SearchFlags, searchOptionsOf } from './flags.ts';
+import { addLlmFlags, generatorOf, type LlmFlags } from './llm-flags.ts';
 import { warnOfProblems } from './source.ts';
 import { onProgress, warn } from './terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from './verifier-flags.ts';
 
-export interface ServiceFlags extends SearchFlags, VerifierFlags {}
+export interface ServiceFlags extends SearchFlags, VerifierFlags, LlmFlags {}
 
 export interface PreparedService {
   readonly service: Service;
@@ -25,7 +26,7 @@ export interface PreparedService {
 
 export function addServiceFlags(command: Command): Command {
   command.argument('[source]', 'a folder, a file, an index file or a postgres:// URL; without one, it only verifies');
-  return addVerifierFlags(addSearchFlags(command));
+  return addLlmFlags(addVerifierFlags(addSearchFlags(command)));
 }
 
 /** Checks the flags, but leaves the slow work for when the server is listening. `signal` cancels that work. */
@@ -35,9 +36,10 @@ export async function prepareService(
   signal: AbortSignal,
 ): Promise<PreparedService> {
   const call = { signal, onProgress };
-  const defaults = { ...(await searchOptionsOf(flags)), onProgress: undefined };
+  const defaults = { ...(await searchOptionsOf(flags)), onUngrounded: flags.onUngrounded, onProgress: undefined };
   validateSettings(defaults);
   const verifier = await verifierOf(flags);
+  const generator = generatorOf(flags);
   if (source !== undefined && !isIndex(source)) await locateSource(source);
 
   let opening: Promise<Collections> | undefined;
@@ -49,7 +51,7 @@ export async function prepareService(
     return opening;
   };
   return {
-    service: createService({ verifier, collections: source === undefined ? undefined : open, defaults }),
+    service: createService({ verifier, generator, collections: source === undefined ? undefined : open, defaults }),
     async openSource() {
       if (source !== undefined) await warmIndex((await open()).main, { ...defaults, ...call });
     },

@@ -1,7 +1,7 @@
 // Combines a request with the options that the server was started with.
 import { GroundwireError } from '../core/errors.ts';
+import type { AskOptions } from '../pipeline/ask.ts';
 import type { Question } from '../pipeline/search/questions.ts';
-import type { SearchOptions } from '../pipeline/search/search.ts';
 import type { Where } from '../store/store.ts';
 import type { AskRequest } from './schemas/requests.ts';
 
@@ -13,18 +13,21 @@ export function questionOf({ text, question, vector }: AskRequest): Question {
 }
 
 /** The request overrides the server's settings, but only narrows its filter. */
-export function optionsOf(request: AskRequest, defaults: SearchOptions): SearchOptions {
-  const { gate = defaults.gate, guard = defaults.guard } = request;
+export function optionsOf(request: AskRequest, defaults: AskOptions): AskOptions {
+  const { gate = defaults.gate, guard = defaults.guard, messages, includeDraft } = request;
   const { sigma, falseAlarmRate } = (request.sigma ?? request.falseAlarmRate) === undefined ? defaults : request;
   return {
     ...defaults,
-    ...{ gate, guard, sigma, falseAlarmRate },
+    ...{ gate, guard, sigma, falseAlarmRate, messages, includeDraft },
+    onUngrounded: request.onUngrounded ?? defaults.onUngrounded,
     maxResults: request.maxResults ?? defaults.maxResults,
     requireAnswer: request.requireAnswer ?? defaults.requireAnswer,
     // These two belong to one gate and one guard, and are errors with another.
     minResults: request.minResults ?? (gate === 'noise-floor' ? defaults.minResults : undefined),
     guardSample: (guard ?? 'repair') === 'repair' ? defaults.guardSample : undefined,
     where: narrowed(defaults.where, request.where),
+    // In the background, the calibration of each new filter would be work that no queue bounds and no client cancels.
+    awaitCalibration: true,
   };
 }
 

@@ -1,23 +1,22 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
-import { type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
+import { type AskEvent, type AskOptions, type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
 import { type GateView, gateViewOf } from '../pipeline/gate-view.ts';
-import type { Index } from '../pipeline/open-index.ts';
-import type { SearchOptions, SearchResult } from '../pipeline/search/search.ts';
+import type { SearchResult } from '../pipeline/search/search.ts';
 import type { Verifier } from '../pipeline/verifying/verifier.ts';
 import type { Verification } from '../verify/result.ts';
-import type { Collections } from './collections.ts';
+import type { Collections, Lease } from './collections.ts';
 import { optionsOf, questionOf } from './options.ts';
 import type { AskRequest, SearchRequest, VerifyRequest } from './schemas/requests.ts';
 
 export interface ServiceOptions {
-  readonly verifier: Pick<Verifier, 'verify'>;
+  readonly verifier: Verifier;
   readonly generator?: Generator;
   /** Without them, the service only verifies. Questions wait while the source is being indexed. */
   readonly collections?: () => Promise<Collections>;
   /** For what a request leaves unsaid. Its `where` always holds. */
-  readonly defaults?: SearchOptions;
+  readonly defaults?: AskOptions;
 }
 
 /** What the HTTP and MCP servers both offer: a request in, a result out. */
@@ -28,10 +27,11 @@ export interface Service {
   ask(request: AskRequest, call: CallOptions): Promise<AskResult>;
   /** For the playground's plot. */
   gateView(request: SearchRequest, call: CallOptions): Promise<GateView>;
+  stream(request: AskRequest, call: CallOptions, onEvent: (event: AskEvent) => void): Promise<void>;
 }
 
 export function createService({ verifier, generator, collections, defaults = {} }: ServiceOptions): Service {
-  async function lease(name: string | undefined) {
+  async function lease(name: string | undefined): Promise<Lease> {
     if (!collections) {
       const message = 'This server only verifies. To search and ask, start it with a source: `groundwire serve docs`.';
       throw new GroundwireError('NOT_FOUND', message);
@@ -42,12 +42,12 @@ export function createService({ verifier, generator, collections, defaults = {} 
   async function answer<Result>(
     request: AskRequest,
     call: CallOptions,
-    run: (pipeline: Pipeline & Pick<Index, 'search'>, ...rest: Parameters<Pipeline['ask']>) => Promise<Result>,
+    run: (pipeline: Pipeline, ...rest: Parameters<Pipeline['ask']>) => Promise<Result>,
   ): Promise<Result> {
     const question = questionOf(request);
     const { index, release } = await lease(request.collection);
     try {
-      const pipeline = { ...createPipeline({ index, generator, verifier }), search: index.search };
+      const pipeline = createPipeline({ index, generator, verifier });
       return await run(pipeline, question, { ...optionsOf(request, defaults), ...call });
     } finally {
       await release();
@@ -65,5 +65,9 @@ export function createService({ verifier, generator, collections, defaults = {} 
       const { index, release } = await lease(request.collection);
       return gateViewOf(index, question, { ...optionsOf(request, defaults), ...call }).finally(release);
     },
+    stream: (request, call, onEvent) =>
+      answer(request, call, async (pipeline, ...rest) => {
+        for await (const event of pipeline.stream(...rest)) onEvent(event);
+      }),
   };
 }

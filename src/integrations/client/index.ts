@@ -1,21 +1,20 @@
 // groundwire/client. Nothing that this file imports may import from Node: it runs on edge hosts and in browsers.
 import type { CallOptions } from '../../core/call.ts';
 import { demand } from '../../core/validate.ts';
-import type { AskResult } from '../../pipeline/ask.ts';
+import type { AskEvent, AskOptions, AskResult, Pipeline } from '../../pipeline/ask.ts';
 import type { Question } from '../../pipeline/search/questions.ts';
-import type { SearchOptions, SearchResult } from '../../pipeline/search/search.ts';
+import type { SearchResult } from '../../pipeline/search/search.ts';
 import type { VerifyInput } from '../../pipeline/verifying/input.ts';
 import type { Verification } from '../../verify/result.ts';
+import { eventsIn } from './events.ts';
 import { answerRow, questionRow, type SENT } from './rows.ts';
 import { type ClientOptions, createTransport } from './transport.ts';
 
 export { type ErrorCode, GroundwireError } from '../../core/errors.ts';
-export type { AskResult, ClientOptions, SearchResult, Verification, VerifyInput };
+export type { AskEvent, AskResult, ClientOptions, SearchResult, Verification, VerifyInput };
 
 /** The library's options, less those that only the server can set. */
-export interface ClientAskOptions
-  extends Pick<SearchOptions, keyof SearchOptions & (typeof SENT)[number]>,
-    CallOptions {
+export interface ClientAskOptions extends Pick<AskOptions, keyof AskOptions & (typeof SENT)[number]>, CallOptions {
   /** A collection of the server's index. */
   readonly collection?: string;
 }
@@ -26,8 +25,10 @@ export type ClientSearchOptions = Omit<ClientAskOptions, 'onUngrounded' | 'inclu
 export interface Client {
   verify(input: VerifyInput, options?: CallOptions): Promise<Verification>;
   verifyMany(inputs: readonly VerifyInput[], options?: CallOptions): Promise<Verification[]>;
-  search(question: Question, options?: ClientSearchOptions): Promise<SearchResult>;
+  search(question: Question, options?: ClientSearchOptions): ReturnType<Pipeline['search']>;
   ask(question: Question, options?: ClientAskOptions): Promise<AskResult>;
+  /** Releases each sentence once it has been checked. Leaving the loop cancels the server's work. */
+  stream(question: Question, options?: ClientAskOptions): AsyncIterable<AskEvent>;
 }
 
 /** Enough to keep a server busy without filling its queue. */
@@ -74,5 +75,13 @@ export function createClient(options: ClientOptions): Client {
       call<SearchResult>('/v1/search', questionRow(question, { ...options }), 'hasEvidence', options.signal),
     ask: async (question, options = {}) =>
       call<AskResult>('/v1/ask', questionRow(question, { ...options }), 'status', options.signal),
+    async *stream(question, options = {}) {
+      const response = await post(
+        '/v1/ask',
+        { ...questionRow(question, { ...options }), stream: true },
+        options.signal,
+      );
+      yield* eventsIn(response, broken, options.signal);
+    },
   };
 }

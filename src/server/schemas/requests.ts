@@ -1,6 +1,7 @@
 // What a request may say. Keys that aren't here are dropped, so no request can name a file, a model or a URL.
 import { z } from 'zod';
 import { GroundwireError } from '../../core/errors.ts';
+import { POLICIES } from '../../pipeline/answering/policy.ts';
 import { GATES } from '../../pipeline/search/gates.ts';
 import { GUARDS } from '../../pipeline/search/guard.ts';
 
@@ -47,10 +48,7 @@ export const searchRequest = z.object({
 });
 
 export const askRequest = searchRequest.extend({
-  onUngrounded: z
-    .enum(['flag', 'redact', 'withhold', 'retry'])
-    .optional()
-    .describe("What becomes of claims that the evidence doesn't back."),
+  onUngrounded: z.enum(POLICIES).optional().describe("What becomes of claims that the evidence doesn't back."),
   includeDraft: z.boolean().optional().describe('Also returns a draft that was redacted or withheld.'),
   stream: z.boolean().optional().describe('Answers in server-sent events, a checked sentence at a time.'),
 });

@@ -76,20 +76,32 @@ export const searchResult = z.looseObject({
     .nullable(),
   shortAnswer: z.looseObject({ documentId: z.string(), text: z.string(), ...span }).nullable(),
   guard: z.enum(['repair', 'filter']).nullable(),
+  searchedQuestion: z.string().nullish().describe('A follow-up, made to stand alone. Null for small talk.'),
   warnings,
 });
 
 export const askResult = searchResult.extend({
-  status: z.enum(['answered', 'flagged', 'redacted', 'no-evidence', 'declined', 'withheld']),
+  status: z.enum([
+    'answered',
+    'flagged',
+    'redacted',
+    'no-evidence',
+    'declined',
+    'withheld',
+    'small-talk',
+    'unverified',
+  ]),
   answer: z.string().nullable(),
   citations: z.array(z.looseObject({ claim: z.int(), documentId: z.string(), ...span, ...location })),
   verification: verification.nullable(),
+  truncated: z.boolean().describe("True when the LLM's token limit stopped the answer."),
+  draft: z.looseObject({ answer: z.string(), verification }).optional(),
 });
 
 export const failure = z.looseObject({ id, error: z.looseObject({ code: z.string(), message: z.string() }) });
 
 export const askEvent = z.discriminatedUnion('type', [
-  z.looseObject({ type: z.literal('text'), text: z.string(), claims: z.array(claim) }),
+  z.looseObject({ type: z.literal('text'), text: z.string(), start: z.int(), claims: z.array(claim) }),
   z.looseObject({ type: z.literal('result'), result: askResult }),
   failure.extend({ type: z.literal('error') }),
 ]);
