@@ -15,7 +15,6 @@ const pages = {
   dts: false,
   outDir: 'dist/pages',
   tsconfig: 'src/report/tsconfig.json',
-  minify: true,
   deps: { onlyBundle: false },
 } as const;
 
@@ -41,6 +40,7 @@ export default defineConfig([
   {
     ...pages,
     platform: 'browser',
+    minify: true,
     entry: { playground: 'src/report/playground/main.tsx' },
     plugins: [bundledLicences('playground.licences.txt')],
   },

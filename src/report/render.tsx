@@ -51,7 +51,7 @@ export const renderReport: RenderReport = (kind, contents, { command, subject, v
               groundwire {command} <bdi>{subject}</bdi>
             </code>
           </p>
-          <PlotDocument.Provider value={parseHTML('').document}>{page(contents)}</PlotDocument.Provider>
+          <PlotDocument.Provider value={parseHTML('<html></html>').document}>{page(contents)}</PlotDocument.Provider>
         </main>
       </body>
     </html>
