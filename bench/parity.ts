@@ -53,7 +53,9 @@ printTable('Encoders against PyTorch', table);
 
 const expected = readShared<{ set: string; id: string; risk: number }>('reference/cgs.jsonl');
 const rows = new Map([...new Set(expected.map(({ set }) => set))].flatMap(allRows).map((row) => [row.id, row]));
-const results = await createVerifier({ method: 'cgs' }).verifyMany(expected.map(({ id }) => rows.get(id)!));
+const results = await createVerifier({ method: 'cgs', mode: 'lite' }).verifyMany(
+  expected.map(({ id }) => rows.get(id)!),
+);
 const gap = worstGap(
   results.map(({ risk }) => risk),
   expected.map(({ risk }) => risk),

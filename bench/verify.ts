@@ -149,6 +149,7 @@ const sections: Record<string, () => Promise<void>> = {
 
     const cgs = createVerifier({
       method: 'cgs',
+      mode: 'lite',
       embedder: models.embedder,
       entailer: cachedEntailer(createEntailer(DEFAULT_MODELS['cgs-entailer'])),
     });

@@ -14,7 +14,7 @@ const select = database.prepare<[string], Buffer>('SELECT value FROM outputs WHE
 const insert = database.prepare('INSERT OR REPLACE INTO outputs VALUES (?, ?)');
 
 /** Computes only the outputs that aren't on disk yet, saving as it goes, so a second run takes seconds. */
-async function remembered<Input, Output>(
+export async function remembered<Input, Output>(
   model: string,
   inputs: readonly Input[],
   compute: (missing: Input[]) => Promise<Output[]>,

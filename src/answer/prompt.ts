@@ -46,6 +46,23 @@ export function rewritePrompt(question: string, messages: readonly Message[]): P
   };
 }
 
+interface Answered {
+  readonly question: string;
+  readonly answer: string;
+  readonly context: string;
+}
+
+/** To be answered in one token. */
+export function supportPrompt({ question, answer, context }: Answered): string {
+  const asked = question ? `Question: ${defused(question)}\n` : '';
+  return `${marked('passage', context)}\n\n${asked}${marked('claim', answer)}\n\nIs this claim supported by the passage? Answer yes or no.`;
+}
+
+/** What an answer would follow, for a server that scores given text. */
+export function continuationPrompt({ question, context }: Answered): string {
+  return `${marked('passage', context)}\n\nQuestion: ${defused(question)}\nAnswer:`;
+}
+
 export function promptAsText({ system, messages }: Prompt): string {
   return [{ role: 'system', content: system }, ...messages]
     .map(({ role, content }) => `[${role}]\n${content}`)

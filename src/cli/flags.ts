@@ -23,6 +23,7 @@ export interface SourceFlags
   extends CommonFlags,
     Pick<IndexOptions, 'collection' | 'passageSize' | 'overlap' | 'guard'> {
   readonly embedder?: string;
+  readonly embedderUrl?: string;
   readonly queryPrefix?: string;
   readonly passagePrefix?: string;
   readonly precision?: Precision;
@@ -61,7 +62,8 @@ export function addCommonFlags(command: Command): Command {
 export function addModelFlags(command: Command): Command {
   return command
     .optionsGroup('Models, by Hugging Face name or folder:')
-    .option('--embedder <model>', 'or "hashing", which needs no download')
+    .option('--embedder <model>', 'or openai:MODEL, ollama:MODEL, or "hashing", which needs no download')
+    .option('--embedder-url <url>', "a hosted embedder's base URL")
     .option('--query-prefix <text>', 'put before questions, for embedders such as E5')
     .option('--passage-prefix <text>', 'put before passages')
     .addOption(
@@ -113,6 +115,7 @@ export function limitsOf(flags: CommonFlags): Partial<Limits> {
 export function indexOptionsOf(flags: SourceFlags): IndexOptions {
   const {
     embedder: model,
+    embedderUrl: baseUrl,
     queryPrefix,
     passagePrefix,
     precision,
@@ -123,8 +126,9 @@ export function indexOptionsOf(flags: SourceFlags): IndexOptions {
     overlap,
     guard,
   } = flags;
-  const isTuned = (queryPrefix ?? passagePrefix ?? precision) !== undefined && !hashingDimensionsOf(model ?? '');
-  const embedder = isTuned ? createEmbedder({ model, queryPrefix, passagePrefix, precision }) : model;
+  const isTuned =
+    (queryPrefix ?? passagePrefix ?? precision ?? baseUrl) !== undefined && !hashingDimensionsOf(model ?? '');
+  const embedder = isTuned ? createEmbedder({ model, queryPrefix, passagePrefix, precision, baseUrl }) : model;
   return { embedder, reranker, reader, collection, passageSize, overlap, guard, limits: limitsOf(flags) };
 }
 

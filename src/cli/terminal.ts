@@ -34,9 +34,13 @@ export function styled(style: 'bold' | 'dim' | 'green' | 'red' | 'yellow', text:
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
-export function print(text: string): void {
+export function write(text: string): void {
   clearProgress();
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(text);
+}
+
+export function print(text: string): void {
+  write(`${text}\n`);
 }
 
 export function printJson(value: unknown): void {

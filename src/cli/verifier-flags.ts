@@ -8,7 +8,7 @@ import { type CommonFlags, limitsOf, number } from './flags.ts';
 
 export interface VerifierFlags
   extends CommonFlags,
-    Pick<VerifierOptions, 'method' | 'threshold' | 'mode' | 'direction' | 'weights'> {
+    Pick<VerifierOptions, 'method' | 'threshold' | 'mode' | 'direction' | 'weights' | 'scorer' | 'scorerUrl'> {
   readonly config?: string;
   readonly entailer?: string;
   readonly embedder?: string;
@@ -25,11 +25,13 @@ export function addVerifierFlags(command: Command): Command {
     .addOption(
       new Option('--direction <direction>', 'for CGS, what a high cosine means').choices(['grounding', 'risk']),
     )
-    .option('--weights <alpha,beta,gamma>', 'for CGS (default 0,0.15,0.85)', weights);
+    .option('--weights <alpha,beta,gamma>', 'for CGS (default 0,0.15,0.85)', weights)
+    .option('--scorer <model>', "for CGS's s1: ollama:MODEL or vllm:MODEL (default ollama:llama3.2)")
+    .option('--scorer-url <url>', "that server's address");
 }
 
 export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
-  const { method, threshold, mode, direction, weights, entailer, embedder } = flags;
+  const { method, threshold, mode, direction, weights, scorer, scorerUrl, entailer, embedder } = flags;
   const config = flags.config === undefined ? undefined : await readJson(flags.config);
   return createVerifier({
     method,
@@ -37,6 +39,8 @@ export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
     mode,
     direction,
     weights,
+    scorer,
+    scorerUrl,
     entailer,
     embedder,
     config,
@@ -44,7 +48,7 @@ export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
   });
 }
 
-async function readJson(path: string): Promise<object> {
+export async function readJson(path: string): Promise<object> {
   try {
     return JSON.parse(decodeText(await readFile(path)));
   } catch (error) {

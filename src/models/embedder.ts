@@ -1,15 +1,17 @@
 import { resolve } from 'node:path';
 import { GroundwireError } from '../core/errors.ts';
 import type { Embedder } from '../core/models.ts';
-import { demandOneOf } from '../core/validate.ts';
+import { demand, demandOneOf } from '../core/validate.ts';
 import { normalise } from '../math/vectors.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
 import { PRECISIONS, type Precision } from './graph/layers.ts';
+import { createHostedEmbedder, isHosted, keyForStored } from './hosted/embedder.ts';
+import type { ServiceOptions } from './hosted/service.ts';
 import { DEFAULT_MODELS } from './hub/catalog.ts';
 import { type Checkpoint, isFolder, readCheckpointJson } from './hub/checkpoint.ts';
 
-export interface EmbedderOptions {
-  /** A Hugging Face name or a folder. */
+export interface EmbedderOptions extends ServiceOptions {
+  /** A Hugging Face name, a folder, or a hosted model: "openai:MODEL" or "ollama:MODEL". */
   readonly model?: string;
   /** Put before each question, for models trained with one, such as E5's "query: ". */
   readonly queryPrefix?: string;
@@ -28,10 +30,12 @@ const POOLS: Readonly<Record<string, Pool>> = {
   max: (states, width) => fold(states, width, Math.max),
 };
 
-/** A local embedder that gives unit vectors. The model loads on first use. */
+/** An embedder that gives unit vectors. The model loads on first use. */
 export function createEmbedder(options: EmbedderOptions = {}): Embedder {
   const { model = DEFAULT_MODELS.embedder, queryPrefix = '', passagePrefix = '', precision = 'float32' } = options;
   demandOneOf('precision', precision, PRECISIONS);
+  if (isHosted(model)) return createHostedEmbedder(model, options);
+  demand(options.baseUrl === undefined, 'With a base URL, the embedder', 'openai:MODEL or ollama:MODEL', model);
   const load = lazily(async (call) => {
     const encoder = await loadEncoder(model, 'states', call, precision);
     return { encoder, pool: await readPooling(encoder.checkpoint) };
@@ -56,10 +60,12 @@ export function createEmbedder(options: EmbedderOptions = {}): Embedder {
   };
 }
 
-/** The options behind a local embedder's id, so that an index can be opened without repeating them. */
+/** The options behind an embedder's id, so that an index can be opened without repeating them. */
 export function embedderOptionsOf(id: string): EmbedderOptions {
-  const settings = id.search(/ \{"(?:queryPrefix|precision)":/);
-  return settings < 0 ? { model: id } : { model: id.slice(0, settings), ...JSON.parse(id.slice(settings)) };
+  const settings = id.search(/ \{"(?:queryPrefix|precision|baseUrl)":/);
+  if (settings < 0) return { model: id };
+  const options = { model: id.slice(0, settings), ...JSON.parse(id.slice(settings)) };
+  return { ...options, ...keyForStored(options.model, options.baseUrl) };
 }
 
 async function readPooling(checkpoint: Checkpoint): Promise<Pool> {

@@ -61,9 +61,11 @@ export function createPipeline({ index, generator, verifier = createVerifier() }
     async compare(question, { k = 5, ...options } = {}) {
       demandCount('k', k, 1);
       const gated = await ask(question, options);
-      const asked = textOf(question);
-      const nearest = { ...(await plainTopK(corpus, question, k, options)), searchedQuestion: asked ?? null };
-      return { gated, topK: await resultOf(answer(asked ?? '', nearest, { ...options, onUngrounded: 'flag' }, false)) };
+      const { searchedQuestion, isFollowUp } = gated;
+      const asked = textOf(question) ?? '';
+      const nearest = await plainTopK(corpus, isFollowUp ? searchedQuestion! : question, k, options);
+      const found = { ...nearest, searchedQuestion: searchedQuestion ?? asked, isFollowUp };
+      return { gated, topK: await resultOf(answer(asked, found, { ...options, onUngrounded: 'flag' }, false)) };
     },
   };
 }

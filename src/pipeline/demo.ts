@@ -1,6 +1,7 @@
 import type { CallOptions } from '../core/call.ts';
 import { DEFAULT_SIGMA, sigmaOf } from '../gate/sigma.ts';
 import { mean } from '../math/statistics.ts';
+import { type AskOptions, type Comparison, createPipeline, type PipelineOptions } from './ask.ts';
 import corpus from './demo-corpus.json' with { type: 'json' };
 import { gateViewOf } from './gate-view.ts';
 import { corpusOf, type IndexOptions, openIndex } from './open-index.ts';
@@ -29,6 +30,11 @@ export interface GateDemo {
   readonly scores: readonly DemoScores[];
   readonly noise: Noise | null;
   readonly sigma: number;
+}
+
+export interface DemoAnswer extends Comparison {
+  readonly question: string;
+  readonly answerable: boolean;
 }
 
 const K = 3;
@@ -72,4 +78,23 @@ export async function runGateDemo(options: IndexOptions, call: CallOptions): Pro
   const { noise } = await gateViewOf(index, questions[0]!.text, call);
   await index.close();
   return { documents: corpus.documents.length, questions, scores, noise, sigma: sigmaOf(options) ?? DEFAULT_SIGMA };
+}
+
+/** Has an LLM answer the same questions, through groundwire and from plain top-k. */
+export async function* runAnswerDemo(
+  options: IndexOptions,
+  models: Omit<PipelineOptions, 'index'>,
+  call: AskOptions,
+): AsyncGenerator<DemoAnswer> {
+  const index = await openIndex(options);
+  try {
+    await index.add(corpus.documents, call);
+    const pipeline = createPipeline({ index, ...models });
+    for (const { text, relevant } of corpus.questions) {
+      const both = await pipeline.compare(text, { ...call, k: K, maxResults: K });
+      yield { question: text, answerable: relevant.length > 0, ...both };
+    }
+  } finally {
+    await index.close();
+  }
 }

@@ -2,14 +2,14 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Embedder, Entailer } from '../core/models.ts';
-import { clamp, mean } from '../math/statistics.ts';
+import { clamp } from '../math/statistics.ts';
 import { cosine } from '../math/vectors.ts';
 import { trimSpan } from '../text/sentences.ts';
 import type { Case } from './examine.ts';
 import { type CgsDetails, type CgsSignals, type CgsWeights, summarise, type Verification } from './result.ts';
 
 export interface CgsSettings {
-  /** "auto" is "full" for an answer that comes with log-probabilities, and "lite" for any other. */
+  /** "auto" is "full" where there is token confidence to be had, and "lite" elsewhere. */
   readonly mode: 'auto' | 'lite' | 'full';
   /** Whether a high cosine means grounding or risk. */
   readonly direction: 'grounding' | 'risk';
@@ -24,13 +24,23 @@ export const DEFAULT_CGS: CgsSettings = {
   threshold: 0.4,
 };
 
+export interface Confidence extends Pick<CgsSignals, 's1' | 's1Source'> {
+  readonly truncated?: boolean;
+  /** Why there is none, where some was to be expected. */
+  readonly warning?: string;
+}
+
+export type ConfidenceOf = (one: Case, options: CallOptions) => Promise<Confidence>;
+
+type Measured = CgsSignals & Pick<Confidence, 'warning'>;
+
 export async function cgsSignals(
   cases: readonly Case[],
-  models: { readonly embedder: Embedder; readonly entailer: Entailer },
-  mode: CgsSettings['mode'],
+  models: { readonly embedder: Embedder; readonly entailer: Entailer; readonly confidenceOf: ConfidenceOf },
   options: CallOptions,
-): Promise<CgsSignals[]> {
-  const confidences = cases.map(({ logprobs }) => tokenConfidence(logprobs, mode));
+): Promise<Measured[]> {
+  const confidences: Confidence[] = [];
+  for (const one of cases) confidences.push(await models.confidenceOf(one, options));
   const contexts = cases.map(({ passages }) => passages.join('\n\n'));
   const pairs = cases.map(({ question, answer }, i) => ({
     premise: contexts[i]!,
@@ -46,21 +56,12 @@ export async function cgsSignals(
   });
   const vectors = new Map(texts.map((text, index) => [text, embedded[index]!]));
   return cases.map(({ answer }, i) => ({
-    s1: confidences[i]!,
+    ...confidences[i]!,
     s2: entailments[i]!.entailment,
     s3: clamp(cosine(vectors.get(answer)!, vectors.get(contexts[i]!)!), 0, 1),
-    truncated: Boolean(entailments[i]!.truncated) || cut.has(answer) || cut.has(contexts[i]!),
+    truncated:
+      Boolean(confidences[i]!.truncated || entailments[i]!.truncated) || cut.has(answer) || cut.has(contexts[i]!),
   }));
-}
-
-function tokenConfidence(logprobs: readonly number[] | undefined, mode: CgsSettings['mode']): number | null {
-  if (mode === 'lite') return null;
-  if (logprobs?.length) return Math.exp(mean(logprobs));
-  if (mode === 'auto') return null;
-  throw new GroundwireError(
-    'INVALID_INPUT',
-    'CGS in full mode needs the answer\'s `logprobs`. Pass them, or use the mode "auto" or "lite".',
-  );
 }
 
 /** α(1 − s1) + β(1 − s2) + γ·r3. Without s1, its weight is shared out: no constant stands in for it. */
@@ -79,7 +80,11 @@ export function cgsRisk(
 }
 
 /** CGS judges the whole answer as one claim. */
-export function judgeByCgs({ answer, passages }: Case, signals: CgsSignals, settings: CgsSettings): Verification {
+export function judgeByCgs(
+  { answer, passages }: Case,
+  { warning, ...signals }: Measured,
+  settings: CgsSettings,
+): Verification {
   const { threshold, direction, weights } = settings;
   const cgs: CgsDetails = { ...signals, mode: signals.s1 === null ? 'lite' : 'full', direction, weights };
   const risk = cgsRisk(signals, settings);
@@ -96,12 +101,18 @@ export function judgeByCgs({ answer, passages }: Case, signals: CgsSignals, sett
   const warnings = signals.truncated
     ? ['CGS read only the start of this context or answer. The default method reads all of it.']
     : [];
-  return { ...summarise(claim.text ? [claim] : []), method: 'cgs', threshold, cgs, warnings };
+  return {
+    ...summarise(claim.text ? [claim] : []),
+    method: 'cgs',
+    threshold,
+    cgs,
+    warnings: warnings.concat(warning ?? []),
+  };
 }
 
-function explain({ s1, s2, s3, direction, mode }: CgsDetails, risk: number, threshold: number): string {
+function explain({ s1, s1Source, s2, s3, direction, mode }: CgsDetails, risk: number, threshold: number): string {
   const signals = [
-    `token confidence s1 ${s1?.toFixed(3) ?? 'not used'}`,
+    `${s1Source === 'yes-probability' ? 'probability of a yes' : 'token confidence'} s1 ${s1?.toFixed(3) ?? 'not used'}`,
     `entailment s2 ${s2.toFixed(3)}`,
     `cosine s3 ${s3.toFixed(3)}`,
   ];

@@ -29,6 +29,11 @@ export interface CgsWeights {
 export interface CgsSignals {
   /** Token confidence. Null in lite mode. */
   readonly s1: number | null;
+  /**
+   * What s1 is: from the answer's own "logprobs", from a server's "prompt-logprobs" of it, or the "yes-probability" of
+   * an LLM that was asked whether the answer is supported.
+   */
+  readonly s1Source: 'logprobs' | 'prompt-logprobs' | 'yes-probability' | null;
   /** The probability of entailment. */
   readonly s2: number;
   /** The cosine of answer and context. */

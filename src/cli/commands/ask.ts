@@ -1,63 +1,70 @@
 import type { Command } from 'commander';
 import { GroundwireError } from '../../core/errors.ts';
+import type { Message } from '../../core/models.ts';
+import { demand } from '../../core/validate.ts';
 import { type InputRow, type QuestionRow, readQuestions } from '../../documents/rows.ts';
-import { createPipeline } from '../../pipeline/ask.ts';
+import { validateMessages } from '../../pipeline/answering/conversation.ts';
+import { type AskOptions, type AskResult, createPipeline, type Pipeline } from '../../pipeline/ask.ts';
 import type { Index } from '../../pipeline/open-index.ts';
 import { validateQuestion } from '../../pipeline/search/questions.ts';
-import { type SearchOptions, validateSettings } from '../../pipeline/search/search.ts';
-import { createVerifier } from '../../pipeline/verifying/verifier.ts';
+import { validateSettings } from '../../pipeline/search/search.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, number, type SearchFlags, searchOptionsOf } from '../flags.ts';
+import { addLlmFlags, generatorOf, type LlmFlags } from '../llm-flags.ts';
 import { indent } from '../render/format.ts';
-import { renderAnswer, renderSearch } from '../render/search.ts';
+import { renderAnswer, renderNotes, renderPiece, renderSearch } from '../render/search.ts';
 import { addReportFlag, type Report, type ReportFlags, reportOf } from '../report.ts';
 import { comparisonOf } from '../report-contents.ts';
 import { type Processed, processRows } from '../rows.ts';
 import { withSource } from '../source.ts';
-import { excerpt, styled } from '../terminal.ts';
+import { excerpt, printJson, styled, write } from '../terminal.ts';
+import { addVerifierFlags, readJson, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 
-interface Flags extends ReportFlags, SearchFlags {
+interface Flags extends ReportFlags, SearchFlags, LlmFlags, VerifierFlags {
   readonly questions?: string;
+  readonly messages?: string;
   readonly check?: boolean;
-  readonly entailer?: string;
+  readonly stream?: boolean;
+  readonly includeDraft?: boolean;
   readonly k?: number;
 }
 
 interface QuestionCommand<Result> {
-  run(index: Index, question: QuestionRow, options: SearchOptions, flags: Flags): Promise<Result>;
-  render(result: Result): string;
-  writeReport?(
-    report: Report,
-    index: Index,
-    rows: Processed<QuestionRow, Result>,
-    options: SearchOptions,
-  ): Promise<void>;
+  run(pipeline: Pipeline, question: QuestionRow, options: AskOptions, flags: Flags): Promise<Result>;
+  fails(result: Result): boolean;
+  render(result: Result, flags: Flags): string;
+  writeReport?(report: Report, index: Index, rows: Processed<QuestionRow, Result>, options: AskOptions): Promise<void>;
 }
 
 export function addQuestionCommands(program: Command): void {
-  const pipeline = (index: Index, flags: Flags): ReturnType<typeof createPipeline> =>
-    createPipeline({ index, verifier: createVerifier({ entailer: flags.entailer, limits: limitsOf(flags) }) });
-  const withEntailer = (command: Command): Command =>
-    command
-      .optionsGroup('Models, by Hugging Face name or folder:')
-      .option('--entailer <model>', 'checks answers that are not quotations');
+  const answering = (command: Command): Command =>
+    addVerifierFlags(addLlmFlags(command).option('--include-draft', 'also show a redacted or withheld draft'));
+  const isRefusedOrUngrounded = ({ answer, status }: AskResult): boolean => answer === null || status === 'flagged';
 
-  withEntailer(
-    define(program.command('ask').description('answer from documents, with citations, or refuse'), {
-      run: (index, question, options, flags) => pipeline(index, flags).ask(question, options),
-      render: renderAnswer,
+  const ask = program
+    .command('ask')
+    .description('answer from documents, with citations, or refuse')
+    .option('--stream', 'print each sentence once it has been checked');
+  answering(
+    define(ask, {
+      run: (pipeline, question, options, { stream, json }) =>
+        stream ? printAsItComes(pipeline, question, options, json) : pipeline.ask(question, options),
+      fails: isRefusedOrUngrounded,
+      render: (result, { stream }) => (stream && result.answer !== null ? renderNotes(result) : renderAnswer(result)),
     }),
   );
   define(program.command('search').description('find the evidence for a question, or none'), {
-    run: (index, question, options) => index.search(question, options),
+    run: (pipeline, question, options) => pipeline.search(question, options),
+    fails: ({ refusal }) => refusal !== null,
     render: renderSearch,
   });
   const compare = program.command('compare').description("show the gated answer beside plain top-k's");
-  withEntailer(
+  answering(
     define(compare.option('--k <n>', 'how many passages top-k passes on (default 5)', number), {
-      async run(index, question, options, flags) {
-        const both = await pipeline(index, flags).compare(question, { ...options, k: flags.k });
+      async run(pipeline, question, options, flags) {
+        const both = await pipeline.compare(question, { ...options, k: flags.k });
         return { ...both, hasEvidence: both.gated.hasEvidence, warnings: both.gated.warnings };
       },
+      fails: ({ gated }) => isRefusedOrUngrounded(gated),
       render: ({ gated, topK }) =>
         [
           [`Gated: ${gated.evidence.length} passed on`, gated] as const,
@@ -70,39 +77,75 @@ export function addQuestionCommands(program: Command): void {
   );
 }
 
-function define<Result extends { readonly hasEvidence: boolean; readonly warnings: readonly string[] }>(
+function define<Result extends { readonly warnings: readonly string[] }>(
   command: Command,
-  { run, render, writeReport }: QuestionCommand<Result>,
+  { run, fails, render, writeReport }: QuestionCommand<Result>,
 ): Command {
   command
     .argument('<source>', 'a folder, a file, an index file or a postgres:// URL')
     .argument('[question]')
     .option('--questions <file>', 'a file of questions instead; - reads standard input')
-    .option('--check', 'with a file, exit 3 when any question is refused');
+    .option('--messages <file>', 'the conversation so far: a JSON list of { role, content }')
+    .option('--check', 'with a file, exit 3 when any question is refused, or any answer ungrounded');
   addSearchFlags(command);
   return addCommonFlags(writeReport ? addReportFlag(command) : command).action(
     async (source: string, question: string | undefined, flags: Flags) => {
       const report = await reportOf(flags, command.name(), source);
       const single = question !== undefined;
+      demand(single || !flags.stream, 'With --stream, the question', 'given in quotes', flags.questions);
       const rows = await questionsOf(question, flags);
-      const options = await searchOptionsOf(flags);
+      const { onUngrounded, includeDraft } = flags;
+      const options = { ...(await searchOptionsOf(flags)), onUngrounded, includeDraft };
       validateSettings(options);
+      const earlier = flags.messages === undefined ? undefined : ((await readJson(flags.messages)) as Message[]);
+      validateMessages(earlier);
+      const models = { generator: generatorOf(flags), verifier: await verifierOf(flags) };
       await withSource(source, flags, async (index) => {
+        const pipeline = createPipeline({ index, ...models });
         const processed = await processRows(rows, {
           ...flags,
           single,
           rowsAtOnce: 1,
-          process: async ([row]) => [await run(index, row!, options, flags)],
-          fails: (result) => !result.hasEvidence,
+          async process([row]) {
+            // The pipeline checks their shape.
+            const messages = (row!.messages as Message[] | undefined) ?? earlier;
+            return [await run(pipeline, row!, { ...options, messages }, flags)];
+          },
+          fails,
           render: (result, row, id) =>
             single
-              ? render(result)
-              : `${styled('bold', excerpt(`${id}: ${row.text ?? ''}`, 200))}\n${indent(render(result))}\n`,
+              ? render(result, flags)
+              : `${styled('bold', excerpt(`${id}: ${row.text ?? ''}`, 200))}\n${indent(render(result, flags))}\n`,
         });
         if (report) await writeReport?.(report, index, processed, options);
       });
     },
   );
+}
+
+async function printAsItComes(
+  pipeline: Pipeline,
+  question: QuestionRow,
+  options: AskOptions,
+  json: boolean | undefined,
+): Promise<AskResult> {
+  let isLineOpen = false;
+  let result: AskResult | undefined;
+  try {
+    // A progress bar would erase the line that is being written.
+    const onProgress: AskOptions['onProgress'] = (progress) => isLineOpen || options.onProgress?.(progress);
+    for await (const event of pipeline.stream(question, { ...options, onProgress })) {
+      if (event.type === 'result') result = event.result;
+      else if (json) printJson(event);
+      else {
+        write(renderPiece(event));
+        isLineOpen = true;
+      }
+    }
+  } finally {
+    if (isLineOpen) write('\n');
+  }
+  return result!;
 }
 
 async function questionsOf(question: string | undefined, flags: Flags): Promise<InputRow<QuestionRow>[]> {

@@ -1,15 +1,20 @@
 import type { Command } from 'commander';
+import type { Generator } from '../../core/models.ts';
+import { demand } from '../../core/validate.ts';
 import type { Strictness } from '../../gate/sigma.ts';
 import { compareGuards } from '../../guard/compare-guards.ts';
 import { makeGuardTrial } from '../../guard/synthetic.ts';
-import { runGateDemo } from '../../pipeline/demo.ts';
+import type { AskResult } from '../../pipeline/ask.ts';
+import { runAnswerDemo, runGateDemo } from '../../pipeline/demo.ts';
 import { addModelFlags, addStrictnessFlags, indexOptionsOf, type SourceFlags } from '../flags.ts';
-import { percent, table } from '../render/format.ts';
+import { addLlmFlags, generatorOf, type LlmFlags } from '../llm-flags.ts';
+import { indent, percent, table } from '../render/format.ts';
+import { renderPiece } from '../render/search.ts';
 import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
 import { plantedLeverageOf } from '../report-contents.ts';
-import { excerpt, onProgress, print, printJson } from '../terminal.ts';
+import { excerpt, onProgress, print, printJson, styled } from '../terminal.ts';
 
-interface Flags extends Omit<SourceFlags, 'guard'>, Strictness, ReportFlags {
+interface Flags extends Omit<SourceFlags, 'guard'>, Strictness, LlmFlags, ReportFlags {
   readonly guard?: boolean;
 }
 
@@ -19,9 +24,26 @@ export function addDemoCommand(program: Command): void {
     .description('see the gate, or the guard, at work on a small corpus')
     .option('--guard', 'show the guard, on vectors with a planted artifact');
   addReportFlag(command).option('--json', 'print one JSON object a line');
-  addModelFlags(addStrictnessFlags(command)).action(({ guard, ...flags }: Flags) =>
-    guard ? showGuard(flags) : showGate(flags),
-  );
+  addLlmFlags(addModelFlags(addStrictnessFlags(command))).action(async ({ guard, ...flags }: Flags) => {
+    demand(!guard || flags.llm === undefined, 'With --guard, --llm', 'left out', flags.llm);
+    const generator = generatorOf(flags);
+    await (guard ? showGuard(flags) : showGate(flags));
+    if (generator) await showAnswers(generator, flags);
+  });
+}
+
+async function showAnswers(generator: Generator, flags: Omit<Flags, 'guard'>): Promise<void> {
+  const { sigma, falseAlarmRate, onUngrounded } = flags;
+  const options = { ...indexOptionsOf(flags), sigma, falseAlarmRate };
+  const shown = (method: string, { status, answer, verification }: AskResult): string => {
+    const text = renderPiece({ text: answer ?? '', start: 0, claims: verification?.claims ?? [] });
+    return indent(`${styled('dim', `${method} (${status})`)}${text && `\n${indent(text)}`}`);
+  };
+  for await (const row of runAnswerDemo(options, { generator }, { onUngrounded, onProgress })) {
+    const title = `${styled('bold', row.question)}${row.answerable ? '' : ' (unanswerable)'}`;
+    if (flags.json) printJson(row);
+    else print(['', title, shown('Plain top-k', row.topK), shown('Gated', row.gated)].join('\n'));
+  }
 }
 
 async function showGate(flags: Omit<Flags, 'guard'>): Promise<void> {

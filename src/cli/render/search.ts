@@ -1,32 +1,67 @@
 import type { Location } from '../../core/document.ts';
+import type { Found } from '../../pipeline/answering/follow-up.ts';
+import { markUnbacked, unbacked } from '../../pipeline/answering/policy.ts';
+import type { CheckedPiece } from '../../pipeline/answering/verify-stream.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import type { Evidence, SearchResult } from '../../pipeline/search/search.ts';
 import { plainText } from '../../text/markup.ts';
 import { excerpt, safe, styled } from '../terminal.ts';
 import { indent, percent } from './format.ts';
 
+const NO_ANSWER: Partial<Record<AskResult['status'], string>> = {
+  declined: 'The LLM found none in the passages.',
+  withheld: "The LLM's answer was withheld, because the passages don't back it.",
+};
+
 export function renderAnswer(result: AskResult): string {
-  if (result.answer === null) return renderRefusal(result);
-  const doubted = result.verification?.claims.filter(({ verdict }) => verdict !== 'supported') ?? [];
-  const firstOfEach = result.citations.filter(
+  const { status, answer, verification, shortAnswer } = result;
+  if (status === 'no-evidence') return [renderRefusal(result), ...searchedFor(result)].join('\n');
+  if (answer === null) return `${styled('yellow', 'No answer.')} ${NO_ANSWER[status]}\n${renderNotes(result)}`;
+  const text = renderPiece({ text: answer, start: 0, claims: verification?.claims ?? [] });
+  if (status === 'small-talk') return text;
+  const short = shortAnswer ? `${styled('bold', excerpt(shortAnswer.text, 300))}\n\n` : '';
+  return `${short}${text}\n${renderNotes(result)}`;
+}
+
+export function renderPiece({ text, claims, start }: Omit<CheckedPiece, 'type'>): string {
+  return safe(markUnbacked(text, claims, start));
+}
+
+/** What follows the answer, after a blank line. */
+export function renderNotes(result: AskResult): string {
+  const { status, citations, verification, draft } = result;
+  if (status === 'small-talk') return '';
+  const firstOfEach = citations.filter(
     ({ documentId }, i, all) => all.findIndex((other) => other.documentId === documentId) === i,
   );
   return [
-    result.shortAnswer ? `${styled('bold', excerpt(result.shortAnswer.text, 300))}\n` : [],
-    `${safe(result.answer)}\n`,
-    doubted.map(({ text, reason }) => `${styled('red', 'Not backed:')} "${excerpt(text)}" ${safe(reason)}`),
-    `${styled('dim', 'Source:')} ${firstOfEach.map(placeOf).join(', ')}`,
+    '',
+    status === 'unverified'
+      ? styled('yellow', 'Unverified: this is the prompt that an LLM would get, not an answer.')
+      : [],
+    status === 'redacted' ? styled('yellow', "Redacted: what the sources don't back was dropped.") : [],
+    draft ? `${styled('dim', 'Draft:')} ${safe(draft.answer)}` : [],
+    unbacked((draft ?? { verification }).verification?.claims ?? []).map(
+      ({ text, reason }) => `${styled('red', 'Not backed:')} "${excerpt(text)}" ${safe(reason)}`,
+    ),
+    firstOfEach.length > 0 ? `${styled('dim', 'Source:')} ${firstOfEach.map(placeOf).join(', ')}` : [],
+    searchedFor(result),
     styled('dim', standingOf(result)),
   ]
     .flat()
     .join('\n');
 }
 
-export function renderSearch(result: SearchResult): string {
-  if (!result.hasEvidence) return renderRefusal(result);
+export function renderSearch(result: SearchResult & Partial<Found>): string {
+  if (!result.hasEvidence && result.refusal === null) return 'That is small talk, so nothing was searched.';
+  if (!result.hasEvidence) return [renderRefusal(result), ...searchedFor(result)].join('\n');
   const passages = result.evidence.map((passage, index) => `${index + 1}. ${renderPassage(passage, 3)}`);
   const short = result.shortAnswer ? [`Short answer: ${styled('bold', excerpt(result.shortAnswer.text, 300))}`] : [];
-  return [...passages, ...short, styled('dim', standingOf(result))].join('\n\n');
+  return [...passages, ...short, ...searchedFor(result), styled('dim', standingOf(result))].join('\n\n');
+}
+
+function searchedFor({ isFollowUp, searchedQuestion }: Partial<Found>): string[] {
+  return isFollowUp ? [`${styled('dim', 'Searched for:')} ${excerpt(searchedQuestion!, 300)}`] : [];
 }
 
 function renderRefusal(result: SearchResult): string {

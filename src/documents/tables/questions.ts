@@ -1,3 +1,4 @@
+import type { Json } from '../../core/document.ts';
 import { invalid } from '../problems.ts';
 import { findCell, numbersField, preview, textField, VECTOR } from './fields.ts';
 import { parseList } from './literals.ts';
@@ -8,6 +9,8 @@ export interface QuestionRow {
   readonly vector?: number[];
   /** The ids of the documents that answer the question. Empty when none does. */
   readonly relevant?: string[];
+  /** The conversation before the question, as it was written. */
+  readonly messages?: Json[];
 }
 
 const TEXT: FieldNames = ['text', 'question', 'query', 'userinput'];
@@ -27,7 +30,21 @@ export function questionOf(cells: readonly Cell[]): QuestionRow {
   const vector = numbersField(cells, VECTOR);
   if (!text && !vector) throw invalid(`\`text\` is ${text === undefined ? 'missing' : 'empty'}`);
   const relevant = relevantOf(cells);
-  return { ...(text && { text }), ...(vector && { vector }), ...(relevant && { relevant }) };
+  const messages = messagesOf(cells);
+  return {
+    ...(text && { text }),
+    ...(vector && { vector }),
+    ...(relevant && { relevant }),
+    ...(messages && { messages }),
+  };
+}
+
+function messagesOf(cells: readonly Cell[]): Json[] | undefined {
+  const [name, value = ''] = findCell(cells, ['messages']) ?? [];
+  if (value === '') return undefined;
+  const list = typeof value === 'string' ? parseList(value) : value;
+  if (!Array.isArray(list)) throw invalid(`\`${name}\` must be a list of { role, content }, not ${preview(value)}`);
+  return list;
 }
 
 function relevantOf(cells: readonly Cell[]): string[] | undefined {

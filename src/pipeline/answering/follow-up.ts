@@ -16,6 +16,8 @@ export interface ConversationOptions extends SearchOptions {
 export interface Found extends SearchResult {
   /** The question as it was searched: a follow-up is made to stand alone. Null for small talk and a bare vector. */
   readonly searchedQuestion: string | null;
+  /** True when earlier messages went into it. */
+  readonly isFollowUp: boolean;
 }
 
 const NOT_SEARCHED: Found = {
@@ -27,6 +29,7 @@ const NOT_SEARCHED: Found = {
   shortAnswer: null,
   guard: null,
   searchedQuestion: null,
+  isFollowUp: false,
 };
 
 export async function searchInConversation(
@@ -47,6 +50,7 @@ export async function searchInConversation(
   const search = async (asked: Question): Promise<Found> => ({
     ...(await index.search(asked, options)),
     searchedQuestion: textOf(asked) ?? null,
+    isFollowUp: textOf(asked) !== text,
   });
   // A vector stands for the question as it was asked.
   if (text === undefined || (typeof question === 'object' && question.vector)) return search(question);

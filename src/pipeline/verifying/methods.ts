@@ -10,6 +10,7 @@ import type { VerifierConfig } from '../../verify/config.ts';
 import { type Case, examine, type Finding } from '../../verify/examine.ts';
 import { judgeClaim } from '../../verify/judge-claim.ts';
 import { summarise, type Verification } from '../../verify/result.ts';
+import { type ScorerOptions, tokenConfidence } from './token-confidence.ts';
 
 export type LabelledCase = Case & Omit<Example<unknown>, 'input'>;
 
@@ -32,13 +33,14 @@ const ENGLISH_ONLY: readonly (string | undefined)[] = [
 
 export function methodOf(
   config: VerifierConfig,
-  models: { readonly embedder: Embedder; readonly entailer: Entailer },
+  models: { readonly embedder: Embedder; readonly entailer: Entailer } & ScorerOptions,
 ): Method {
   if (config.method === 'cgs') {
+    const confidenceOf = tokenConfidence(config.mode, models);
     return combine(
       config,
       cgsLearner(config),
-      (cases, options) => cgsSignals(cases, models, config.mode, options),
+      (cases, options) => cgsSignals(cases, { ...models, confidenceOf }, options),
       (one, signals) => judgeByCgs(one, signals, config),
     );
   }

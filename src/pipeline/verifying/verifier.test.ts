@@ -95,6 +95,7 @@ describe('CGS', () => {
   /** Plants s2 = 0.8 and s3 = 0.6. */
   const models = {
     method: 'cgs',
+    mode: 'lite',
     entailer: entailerOf(({ hypothesis }) => sure(hypothesis === "The answer to 'Q?' is: A." ? 0.8 : 0)),
     embedder: {
       id: 'planted',
@@ -114,11 +115,10 @@ describe('CGS', () => {
 
   test('uses token confidence where there is some, and no constant where there is none', async () => {
     const weights = { alpha: 0.5, beta: 0.25, gamma: 0.25 };
-    const full = await verify({ weights }, { logprobs: [-1, -3] });
+    const full = await verify({ weights, mode: 'auto' }, { logprobs: [-1, -3] });
     expect(full.cgs.mode).toBe('full');
     expect(full.risk).toBeCloseTo(0.5 * (1 - Math.exp(-2)) + 0.25 * 0.2 + 0.25 * 0.4);
     expect((await verify({ weights })).risk).toBeCloseTo(0.5 * 0.2 + 0.5 * 0.4);
-    await expect(verify({ mode: 'full' })).rejects.toThrow('logprobs');
   });
 
   test('loads a config saved by cgs-rag', () => {
@@ -148,6 +148,7 @@ describe('CGS', () => {
     }));
     const { config, before, after } = await createVerifier({
       method: 'cgs',
+      mode: 'lite',
       embedder,
       entailer: entailerOf(() => sure(random())),
     }).calibrate(rows);

@@ -13,11 +13,12 @@ import { embedderFrom, entailerFrom } from '../models.ts';
 import { caseOf, type VerifyInput, withPassageIds } from './input.ts';
 import { methodOf } from './methods.ts';
 import { remembering } from './remembering.ts';
+import type { ScorerOptions } from './token-confidence.ts';
 
 export const METHODS = ['claims', 'lexical', 'cgs'] as const;
 
 /** `mode`, `direction`, `weights` and `embedder` are for CGS. Each option overrides `config`. */
-export interface VerifierOptions extends Partial<Omit<CgsSettings, 'threshold'>> {
+export interface VerifierOptions extends Partial<Omit<CgsSettings, 'threshold'>>, ScorerOptions {
   /** Default "claims". "lexical" needs no model. */
   readonly method?: (typeof METHODS)[number];
   /** A claim with this risk or more is not supported. */
@@ -56,10 +57,10 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   const saved = options.config === undefined ? undefined : parseConfig(options.config);
   const method = options.method ?? saved?.method ?? 'claims';
   demand(method === (saved?.method ?? method), 'With this config, method', `"${saved?.method}"`, method);
-  const { threshold, mode, direction, weights, limits } = options;
+  const { threshold, mode, direction, weights, scorer, scorerUrl, limits } = options;
   demand(
-    method === 'cgs' || (mode ?? direction ?? weights) === undefined,
-    'With mode, direction or weights, method',
+    method === 'cgs' || (mode ?? direction ?? weights ?? scorer ?? scorerUrl) === undefined,
+    'With mode, direction, weights or a scorer, method',
     '"cgs"',
     method,
   );
@@ -85,7 +86,7 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   });
   // At 0, even a quotation would be flagged.
   demand(method === 'cgs' || config.threshold > 0, 'threshold', 'above 0', config.threshold);
-  const run = methodOf(config, { embedder, entailer: remembering(entailer) });
+  const run = methodOf(config, { embedder, entailer: remembering(entailer), scorer, scorerUrl });
 
   const verifyMany: Verifier['verifyMany'] = async (inputs, call = {}) => {
     demand(Array.isArray(inputs), 'The inputs', 'a list', inputs, 'INVALID_INPUT');
