@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { decodeText } from '../documents/encoding.ts';
+import { toUtf8 } from '../documents/encoding.ts';
 import { errorAtPath } from '../documents/problems.ts';
+import { withoutFence } from '../documents/tables/fence.ts';
+import { parseJson } from '../documents/tables/literals.ts';
 import { createVerifier, METHODS, type Verifier, type VerifierOptions } from '../pipeline/verifying/verifier.ts';
 import type { CgsWeights } from '../verify/result.ts';
 import { type CommonFlags, limitsOf, number } from './flags.ts';
@@ -50,7 +52,7 @@ export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
 
 export async function readJson(path: string): Promise<object> {
   try {
-    return JSON.parse(decodeText(await readFile(path)));
+    return parseJson(withoutFence(toUtf8(await readFile(path))).toString()) as object;
   } catch (error) {
     throw errorAtPath(path, error);
   }

@@ -1,9 +1,11 @@
+import { stat } from 'node:fs/promises';
 import { Command } from 'commander';
 import { GroundwireError } from '../../core/errors.ts';
 import { readAnswers, readQuestions } from '../../documents/rows.ts';
 import { evaluateAnswerEntries } from '../../pipeline/evaluate/evaluate-answers.ts';
 import { evaluateQuestionEntries } from '../../pipeline/evaluate/evaluate-gate.ts';
 import type { AnswersEvaluation, GateEvaluation } from '../../pipeline/evaluate/result.ts';
+import { isIndex } from '../../pipeline/open-source.ts';
 import { validateSettings } from '../../pipeline/search/search.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, type SearchFlags, searchOptionsOf } from '../flags.ts';
 import { renderEvaluation } from '../render/evaluation.ts';
@@ -38,6 +40,8 @@ export function addEvalCommand(program: Command): void {
 
 async function evalAnswers(path: string, flags: Flags): Promise<void> {
   const report = await reportOf(flags, 'eval', path);
+  if (isIndex(path) || (await stat(path).catch(() => undefined))?.isDirectory())
+    throw new GroundwireError('INVALID_INPUT', 'To evaluate the gate on a source, give --questions FILE too.');
   const verifier = await verifierOf(flags);
   const limits = limitsOf(flags);
   const rows = await readAnswers(path, { labels: true, limits });
@@ -70,11 +74,11 @@ async function finish(evaluation: AnswersEvaluation | GateEvaluation, flags: Fla
   const { rows: _, ...summary } = evaluation;
   const { errors } = evaluation;
   const limits = checkLimits(evaluation, flags);
-  for (const { id, error } of errors.slice(0, ERRORS_SHOWN)) printError(`${excerpt(id)}: ${error.message}`);
-  if (errors.length > ERRORS_SHOWN) printError(`${errors.length - ERRORS_SHOWN} more rows; --json names them all.`);
   if (flags.json) printJson({ ...summary, limits });
   else print(renderEvaluation(evaluation, limits));
   warn(evaluation.warnings);
+  for (const { id, error } of errors.slice(0, ERRORS_SHOWN)) printError(`${excerpt(id)}: ${error.message}`);
+  if (errors.length > ERRORS_SHOWN) printError(`${errors.length - ERRORS_SHOWN} more rows; --json names them all.`);
   if (errors.length > 0) process.exitCode = EXIT.error;
   else if (limits.some(({ met }) => !met)) process.exitCode = EXIT.refused;
 }

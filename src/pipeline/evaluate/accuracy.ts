@@ -50,13 +50,17 @@ export function measureAccuracy(
   return { accuracy, baselines, warnings };
 }
 
-function shortcutWarnings({ name, metrics, verifierLead }: Baseline, verifier: Accuracy): string[] {
-  if (verifierLead.value > 0 && verifierLead.low > 0) return [];
-  const outcome = verifierLead.value < 0 ? 'beats' : verifierLead.value === 0 ? 'matches' : 'is within noise of';
+function shortcutWarnings({ name, metrics, verifierLead: lead }: Baseline, verifier: Accuracy): string[] {
   const [own, other] = [metrics, verifier.metrics].map((figures) => figures.auc.value.toFixed(2));
-  const meaning =
+  const warning = (outcome: string, meaning: string): string[] => [
+    `The ${name} baseline ${outcome} the verifier: AUC ${own} against ${other}. ${meaning}`,
+  ];
+  if (lead.value > 0)
+    return lead.low > 0 ? [] : warning('is within noise of', "These rows don't show that the verifier is better.");
+  return warning(
+    lead.value < 0 ? 'beats' : 'matches',
     metrics.auc.value >= TELLING_AUC
       ? 'A shortcut does as well on these labels, so they say little about the verifier.'
-      : 'Neither tells these labels apart well.';
-  return [`The ${name} baseline ${outcome} the verifier: AUC ${own} against ${other}. ${meaning}`];
+      : 'Neither tells these labels apart well.',
+  );
 }

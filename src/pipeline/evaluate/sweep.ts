@@ -1,6 +1,6 @@
 import { SUPPORTING_SIGMA } from '../../gate/calibrated.ts';
 import type { Corpus } from '../corpus.ts';
-import type { Question } from '../search/questions.ts';
+import { embedQuestions, type Question, textOf } from '../search/questions.ts';
 import { type Evidence, plainTopK, type SearchOptions, type SearchResult, search } from '../search/search.ts';
 import type { Retrieved } from './result.ts';
 
@@ -13,10 +13,12 @@ export interface Sweep extends Pick<SearchResult, 'method' | 'pValue' | 'zScore'
 /** `sigmas` must rise. One search at the lowest tells what the others would find, unless an option says otherwise. */
 export async function sweep(
   corpus: Corpus,
-  question: Question,
+  asked: Question,
   sigmas: readonly number[],
   options: SearchOptions & { readonly maxResults: number },
 ): Promise<Sweep> {
+  const [embedded] = await embedQuestions(corpus, [asked], options);
+  const question = { text: textOf(asked), vector: embedded!.vector };
   const searchAt = (sigma: number): Promise<SearchResult> => search(corpus, question, { ...options, sigma });
   const loosest = await searchAt(sigmas[0]!);
   // The reader sees other passages at each sigma, `minResults` moves sigma, and the filter ranks out of score order.
