@@ -16,24 +16,32 @@ export interface Passage extends Span {
 
 export const DEFAULT_PASSAGES: PassageSettings = { passageSize: 512, overlap: 64 };
 
+/** How much of the end of the heading path a passage keeps. */
+const MAX_PATH = 300;
+
 /** Cuts a document at headings, landmarks and sentences. Together the passages hold all but its front matter. */
 export function splitPassages(document: Document, settings: PassageSettings): Passage[] {
   const starts = [...new Set([0, ...(document.landmarks ?? []).map(({ start }) => start)])];
   const headings: string[] = [];
+  const title = document.title?.slice(-MAX_PATH).replaceAll('_', ' ');
   return starts.flatMap((offset, index) => {
     const text = document.text.slice(offset, starts[index + 1]);
     return sectionsOf(splitBlocks(text)).flatMap((section) => {
       for (const block of section) {
         if (block.kind !== 'heading') continue;
         headings.length = block.level;
-        headings[block.level - 1] = oneLine(plainText(text.slice(block.start, block.end).replace(/\n=+$/, '')));
+        headings[block.level - 1] = oneLine(plainText(text.slice(block.start, block.end).replace(/\n=+$/, ''))).slice(
+          -MAX_PATH,
+        );
       }
-      const path = [...new Set([document.title?.replaceAll('_', ' '), ...headings].filter(Boolean))].join(' > ');
+      const path = [...new Set([title, ...headings].filter(Boolean))].join(' > ');
       const pieces = section.flatMap((block) => fitted(text, block, settings));
-      return pack(pieces, settings).map((span) => ({
-        ...shift(span, offset),
-        context: [path.slice(-300), columnsAbove(text, section, span)].filter(Boolean).join('\n'),
-      }));
+      let current = 0;
+      return pack(pieces, settings).map((span) => {
+        while (section[current]!.end <= span.start) current++;
+        const columns = columnsAbove(text, section[current]!, span);
+        return { ...shift(span, offset), context: [path.slice(-MAX_PATH), columns].filter(Boolean).join('\n') };
+      });
     });
   });
 }
@@ -78,7 +86,8 @@ function pack(pieces: readonly Span[], { passageSize, overlap }: PassageSettings
   return passages;
 }
 
-function columnsAbove(text: string, section: readonly Block[], { start }: Span): string {
-  const table = section.find((block) => block.kind === 'table' && block.start < start && start < block.end);
-  return table ? plainText(text.slice(table.start, table.start + 200).split('\n')[0]!) : '';
+/** `block` is the one in which the passage starts. */
+function columnsAbove(text: string, block: Block, { start }: Span): string {
+  const isBelowHeader = block.kind === 'table' && block.start < start;
+  return isBelowHeader ? plainText(text.slice(block.start, block.start + 200).split('\n')[0]!) : '';
 }

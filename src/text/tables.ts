@@ -20,6 +20,11 @@ export function cellsOf(line: string, delimiter: string): Cell[] {
   return cells.slice(Number(line.startsWith('|')), line.endsWith('|') ? -1 : undefined);
 }
 
+/** A column's, row's or key's name is repeated with each value, so a long one would outgrow the text many times. */
+export function shortName(name: string): string {
+  return name.length > 200 ? name.slice(0, 200).replace(/[\uD800-\uDBFF]$/, '') : name;
+}
+
 /** The line of dashes under a Markdown table's header. */
 export function isRule(line: string): boolean {
   return /^[\s|:-]+$/.test(line) && line.includes('-');

@@ -20,3 +20,11 @@ test.each(['---\nJust prose.\n---\nMore', '---\ntitle: never closed\n'])('%j has
 test('front matter that contains itself is refused', async () => {
   expect((await read('a.md', '---\na: &a [*a]\n---\nText')).problems).toMatchObject([{ code: 'LIMIT_EXCEEDED' }]);
 });
+
+test.each(['[', '- ', '{a: '])(
+  'front matter nested with %j is refused before it can exhaust the stack',
+  async (open) => {
+    const { problems } = await read('a.md', `---\n${open.repeat(50_000)}\n---\nText`);
+    expect(problems).toMatchObject([{ code: 'LIMIT_EXCEEDED', message: expect.stringContaining('--max-nesting') }]);
+  },
+);

@@ -1,5 +1,5 @@
 import type { Document, Metadata } from '../../core/document.ts';
-import type { Limits } from '../../core/limits.ts';
+import { checkLimit, type Limits } from '../../core/limits.ts';
 import { checkNesting } from '../nesting.ts';
 
 /** The text stays whole, front matter included, so that offsets and lines match the file. */
@@ -17,15 +17,22 @@ async function parseFrontMatter(text: string, limits?: Partial<Limits>): Promise
   if (end === -1) return undefined;
   const block = text.slice(text.indexOf('\n'), end);
 
-  const value = await parseYaml(block);
+  const value = await parseYaml(block, limits);
   checkNesting(value, 'the front matter', limits);
   // Prose between two horizontal rules is also valid YAML, but not a mapping.
   const isMapping = typeof value === 'object' && value !== null && !Array.isArray(value);
   return isMapping && Object.keys(value).length > 0 ? (value as Metadata) : undefined;
 }
 
-async function parseYaml(block: string): Promise<unknown> {
-  const { parse } = await import('yaml');
+async function parseYaml(block: string, limits?: Partial<Limits>): Promise<unknown> {
+  const { Lexer, Parser, parse } = await import('yaml');
+  // The depth is measured first: V8 aborts the process when the stack runs out while it compiles a pattern.
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(block)) {
+    Array.from(parser.next(lexeme));
+    // The stack also holds the document and a scalar.
+    checkLimit('maxNesting', parser.stack.length - 2, 'the front matter', limits);
+  }
   try {
     return parse(block, { uniqueKeys: false, resolveKnownTags: false, logLevel: 'error' });
   } catch {

@@ -1,6 +1,7 @@
 import type { Document, Json, Location } from '../../core/document.ts';
 import type { GroundwireError } from '../../core/errors.ts';
 import type { Limits } from '../../core/limits.ts';
+import { shortName } from '../../text/tables.ts';
 import { errorAtLine, invalid, type Problem } from '../problems.ts';
 import { findCell, ID, idOf, numbersField, textField, VECTOR } from './fields.ts';
 import { looksLikeJson, readJsonRows } from './json.ts';
@@ -109,7 +110,7 @@ function tableAsDocument(file: string, rows: Iterable<RawRow>): FileContents {
 /** "Column: value" for each value, with the path to it when it is nested. */
 function describe(name: string, value: Json): string[] {
   if (isObject(value))
-    return Object.entries(value).flatMap(([key, child]) => describe(name ? `${name}.${key}` : key, child));
+    return Object.entries(value).flatMap(([key, child]) => describe(name ? `${shortName(name)}.${key}` : key, child));
   const items: readonly Json[] = Array.isArray(value) ? value : [value];
   if (items.some((item) => typeof item === 'object' && item !== null))
     return items.flatMap((item) => describe(name, item));
@@ -122,9 +123,8 @@ function describe(name: string, value: Json): string[] {
   return [name ? `${shortened(name)}: ${text}` : text];
 }
 
-/** A name is repeated in every row, so a long one would make the text far larger than the file. */
 function shortened(name: string): string {
-  return name.slice(0, 200).replace(/\s+/g, ' ');
+  return shortName(name).replace(/\s+/g, ' ');
 }
 
 function rowProblem(file: string, { line }: RawRow, { code, message }: GroundwireError): Problem {

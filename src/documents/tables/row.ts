@@ -1,5 +1,6 @@
 import type { Json, Location } from '../../core/document.ts';
 import type { GroundwireError } from '../../core/errors.ts';
+import { shortName } from '../../text/tables.ts';
 
 /** A column's name as written (empty if it has none) and the row's value there. */
 export type Cell = readonly [name: string, value: Json];
@@ -23,7 +24,9 @@ export type FieldNames = readonly [string, ...string[]];
 
 /** "User Input", "userInput" and "user_input" have the same plain form. A leading underscore stays: `_id` isn't `id`. */
 export function plainName(name: string): string {
-  return name.toLowerCase().replace(/[\s\uFEFF\u200B-]|(?<!^)_/g, '');
+  return shortName(name)
+    .toLowerCase()
+    .replace(/[\s\uFEFF\u200B-]|(?<!^)_/g, '');
 }
 
 export function isObject(value: Json | undefined): value is { readonly [key: string]: Json } {

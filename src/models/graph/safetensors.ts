@@ -7,7 +7,7 @@ interface Entry {
   readonly data_offsets: readonly [number, number];
 }
 
-const BYTES: Readonly<Record<string, number>> = { F32: 4, F16: 2, BF16: 2 };
+const BYTES: ReadonlyMap<string, number> = new Map(Object.entries({ F32: 4, F16: 2, BF16: 2 }));
 const MAX_HEADER_BYTES = 100_000_000;
 
 /** Reads tensors, or single rows of them, as float32, without loading the file. */
@@ -53,8 +53,9 @@ export class Safetensors {
 
   row(name: string, row: number): Float32Array {
     const { dtype, shape, data_offsets: range } = this.#entry(name);
+    if (shape.length !== 2) throw this.#unreadable(`${name} is not a matrix`);
     if (row >= shape[0]!) throw this.#unreadable(`${name} has no row ${row}; is the tokenizer another model's?`);
-    const size = shape[1]! * BYTES[dtype]!;
+    const size = shape[1]! * BYTES.get(dtype)!;
     return toFloat32(this.#bytes(this.#dataStart + range[0] + row * size, size), dtype);
   }
 
@@ -65,11 +66,13 @@ export class Safetensors {
   #entry(name: string): Entry {
     const entry = this.#entries.get(name);
     if (!entry) throw this.#unreadable(`it has no tensor ${name}`);
-    const bytes = BYTES[entry.dtype];
-    if (!bytes) throw this.#unreadable(`${name} is ${entry.dtype}, not float32, float16 or bfloat16`);
-    const [start, end] = Array.isArray(entry.data_offsets) ? entry.data_offsets : [-1, -1];
-    const size = Array.isArray(entry.shape) ? entry.shape.reduce((product, n) => product * n, bytes) : Number.NaN;
-    if (!(start >= 0 && end - start === size && end <= this.#dataBytes)) throw this.#unreadable(`${name} is cut short`);
+    const bytes = BYTES.get(entry.dtype);
+    if (!bytes) throw this.#unreadable(`${name} is ${JSON.stringify(entry.dtype)}, not float32, float16 or bfloat16`);
+    if (![entry.shape, entry.data_offsets].every(areCounts))
+      throw this.#unreadable(`${name} has no valid shape or place`);
+    const [start, end] = entry.data_offsets;
+    const size = entry.shape.reduce((product, n) => product * n, bytes);
+    if (!(end - start === size && end <= this.#dataBytes)) throw this.#unreadable(`${name} is cut short`);
     return entry;
   }
 
@@ -82,6 +85,10 @@ export class Safetensors {
   #unreadable(reason: string): GroundwireError {
     return new GroundwireError('MODEL_UNSUPPORTED', `Can't use ${this.#path}: ${reason}`);
   }
+}
+
+function areCounts(list: unknown): boolean {
+  return Array.isArray(list) && list.every((value) => Number.isSafeInteger(value) && value >= 0);
 }
 
 /** Checkpoints with a head prefix the encoder's tensors, and the oldest ones keep TensorFlow's names. */

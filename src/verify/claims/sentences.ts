@@ -1,7 +1,7 @@
 import type { Span } from '../../core/document.ts';
 import { type Block, cutSpan, LIST_MARKER, piecesOf, splitBlocks } from '../../text/blocks.ts';
 import { tidy } from '../../text/markup.ts';
-import { cellsOf, isRule } from '../../text/tables.ts';
+import { cellsOf, isRule, shortName } from '../../text/tables.ts';
 import { assertionIn, withoutCitations } from './asides.ts';
 
 export interface Sentence extends Span {
@@ -49,6 +49,6 @@ function isBoldTitle(answer: string, { start, end }: Span): boolean {
 
 function rowStatement(columns: readonly string[], row: string): string {
   return cellsOf(row, '|')
-    .map((cell, index) => `${columns[index] ?? ''}: ${cell.text}`)
+    .map((cell, index) => `${shortName(columns[index] ?? '')}: ${cell.text}`)
     .join('; ');
 }

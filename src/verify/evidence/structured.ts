@@ -1,20 +1,22 @@
 // Entailers are trained on prose, so JSON and tables are put into sentences, each pointing back at its value.
-import { type Node, type ParseError, parseTree } from 'jsonc-parser';
+import { type Node, parseTree, visit } from 'jsonc-parser';
 import type { Span } from '../../core/document.ts';
 import { shift } from '../../text/blocks.ts';
 import { splitSentences } from '../../text/sentences.ts';
-import { cellsOf, isRule } from '../../text/tables.ts';
+import { cellsOf, isRule, shortName } from '../../text/tables.ts';
 
 export interface Fact extends Span {
   readonly text: string;
 }
 
 const MAX_DEPTH = 64;
+const DIALECT = { allowTrailingComma: true };
+const STOPPED = Symbol('stopped');
 const NAME_KEY = /^(?:name|title|label|full.?name|\w+[_ ]name|product|plan|item|sku|id)$/i;
 
 /** "OutdoorSeating" and "outdoor_seating" become "outdoor seating". */
 function spaced(key: string): string {
-  return key
+  return shortName(key)
     .replace(/(?<=\p{Ll}{3})(?=\p{Lu})|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll}{2})|_+/gu, ' ')
     .trim()
     .toLowerCase();
@@ -34,19 +36,32 @@ function sentence(owner: string, property: string, value: string | boolean | nul
 
 /** The facts of a JSON object or array, or undefined when the text is something else. */
 export function jsonFacts(text: string): Fact[] | undefined {
-  if (!/^\s*(?:\{\s*"|\[\s*[{"[])/.test(text) || nestsTooDeep(text)) return undefined;
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  return root && errors.length === 0 ? factsOf(text, root, '', []) : undefined;
+  if (!/^\s*(?:\{\s*"|\[\s*[{"[])/.test(text) || !isShallowJson(text)) return undefined;
+  const root = parseTree(text, [], DIALECT);
+  return root && factsOf(text, root, '', []);
 }
 
-function nestsTooDeep(text: string): boolean {
+/** The parser recurses, also while it skips errors, so it is stopped at the first of those or too great a depth. */
+function isShallowJson(text: string): boolean {
   let depth = 0;
-  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
-    depth = Math.max(0, depth + ('[{'.includes(bracket) ? 1 : -1));
-    if (depth > MAX_DEPTH) return true;
+  const stop = (): never => {
+    throw STOPPED;
+  };
+  const enter = (): void => {
+    if (++depth > MAX_DEPTH) stop();
+  };
+  const leave = (): number => depth--;
+  try {
+    visit(
+      text,
+      { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError: stop },
+      DIALECT,
+    );
+    return true;
+  } catch (error) {
+    if (error === STOPPED) return false;
+    throw error;
   }
-  return false;
 }
 
 function factsOf(text: string, node: Node, owner: string, path: readonly string[]): Fact[] {
@@ -118,7 +133,7 @@ export function tableFacts(text: string): Fact[] | undefined {
       rest.map((cell, column) => ({
         ...shift({ start: first!.start, end: cell.end }, index),
         text: sentence(
-          `${columns[0]!.text.toLowerCase()} ${first!.text}`.trim(),
+          `${columns[0]!.text.toLowerCase()} ${shortName(first!.text)}`.trim(),
           columns[column + 1]!.text.toLowerCase(),
           cell.text,
         ),
