@@ -45,11 +45,13 @@ async function mcp(args, env = freshCache()) {
 describe('serve', () => {
   test("gives the commands' own results, and after SIGTERM finishes a request and exits 0", async () => {
     const env = freshCache();
-    const { url, child, exited, get, post } = await spawnServer([HANDBOOK, ...NO_MODELS], { env });
+    const { url, child, exited, get, post } = await spawnServer([HANDBOOK, ...NO_MODELS, '--llm', 'echo'], { env });
     const served = await post('/v1/search', { id: '1', text: QUESTION });
     const printed = await groundwire(['search', HANDBOOK, QUESTION, ...NO_MODELS.slice(0, 4), '--json'], { env });
     expect(served.body).toMatchObject(printed.rows()[0]);
     expect(served.body.evidence[0].documentId).toBe('leave.md');
+
+    expect((await post('/v1/ask', { text: QUESTION })).body.status).toBe('unverified');
 
     // Its body is held back, so that the request is surely in progress when the signal comes.
     const slow = request(`${url}/v1/verify`, { method: 'POST', headers: { expect: '100-continue' } });

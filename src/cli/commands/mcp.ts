@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import type { Command } from 'commander';
 import { failureOf } from '../../server/failure.ts';
 import { addCommonFlags } from '../flags.ts';
@@ -8,6 +9,8 @@ import { printError } from '../terminal.ts';
 export function addMcpCommand(program: Command): void {
   const command = program.command('mcp').description('offer search, ask and verify as MCP tools, over stdio');
   addCommonFlags(addServiceFlags(command)).action(async (source: string | undefined, flags: ServiceFlags) => {
+    // Standard output carries the protocol, and libraries such as the PDF reader and the AI SDK log to it.
+    globalThis.console = new Console(process.stderr);
     const { serveMcp } = await import('../../server/mcp.ts');
     const preparing = new AbortController();
     const { service, openSource, close } = await prepareService(source, flags, preparing.signal);
