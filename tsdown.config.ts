@@ -23,14 +23,20 @@ export default defineConfig([
     ...shared,
     entry: {
       index: 'src/index.ts',
+      'ai-sdk': 'src/integrations/ai-sdk/index.ts',
       cli: 'src/cli/main.ts',
       client: 'src/integrations/client/index.ts',
       'inference-worker': 'src/models/runtime/inference-worker.ts',
+      langchain: 'src/integrations/langchain/index.ts',
       testing: 'src/integrations/testing/index.ts',
     },
   },
   // For Jest, which runs no ES module by default.
-  { ...shared, format: 'cjs', entry: { testing: 'src/integrations/testing/commonjs.ts' } },
+  {
+    ...shared,
+    format: 'cjs',
+    entry: { client: 'src/integrations/client/index.ts', testing: 'src/integrations/testing/commonjs.ts' },
+  },
   {
     ...pages,
     entry: { report: 'src/report/render.tsx' },

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { node } from './support/command.ts';
 import { consumerWith } from './support/consumer.ts';
+import { serve } from './support/http-server.ts';
 
 const SUITE = `
 expect.extend({ toBeGroundedIn });
@@ -52,4 +53,12 @@ test('the default model runs in Jest, even with fake timers', async () => {
       await expect('Employees get no annual leave.').not.toBeGroundedIn(context);
     }, 600_000);`;
   expect(await jest('a.test.js', source)).toEqual({ paraphrase: 'passed' });
+});
+
+test('the client can be required in Jest', async () => {
+  const source = `
+    expect.extend(require('groundwire/testing'));
+    const verifier = require('groundwire/client').createClient({ url: '${(await serve()).url}' });
+    test('remote', () => expect('Tea is at 4.').toBeGroundedIn('Tea is at 4.', { verifier }), 600_000);`;
+  expect(await jest('a.test.js', source)).toEqual({ remote: 'passed' });
 });

@@ -20,7 +20,8 @@ export async function loadTokenizer(checkpoint: Checkpoint, maxTokens: number): 
 }
 
 async function readTokenizer(checkpoint: Checkpoint): Promise<Tokenizer> {
-  const library = await import('tokenizers');
+  // A bundler, such as that of Next.js, would fail on the native code.
+  const library = await import(/* webpackIgnore: true */ 'tokenizers');
   const path = (file: string): string => join(checkpoint.folder, file);
   if (existsSync(path('tokenizer.json'))) return library.Tokenizer.fromFile(path('tokenizer.json'));
 

@@ -1,0 +1,75 @@
+import type { Evidence } from '../../pipeline/search/search.ts';
+import { type Searchable, searcherOf } from '../searching.ts';
+import { conversationOf } from './prompt.ts';
+import { isRecord, type ModelMessage } from './protocol.ts';
+
+interface Input {
+  readonly question: string;
+}
+
+export interface SearchToolResult {
+  readonly hasEvidence: boolean;
+  readonly evidence: readonly Omit<Evidence, 'similarity' | 'zScore' | 'pValue' | 'metadata'>[];
+  /** Tells the model what to do when there is no evidence. */
+  readonly note?: string;
+}
+
+/** The AI SDK's `Tool`. */
+export interface SearchTool {
+  readonly description: string;
+  readonly inputSchema: typeof INPUT;
+  execute(
+    input: Input,
+    call: { readonly messages: readonly ModelMessage[]; readonly abortSignal?: AbortSignal },
+  ): Promise<SearchToolResult>;
+}
+
+const DESCRIPTION =
+  "Searches the documents for passages that answer a question. Answer only from these, and if there are none, say that you don't know.";
+const NOTHING = "The documents hold nothing on this. Say that you don't know, and don't answer from memory.";
+
+const jsonSchema = (): Record<string, unknown> => ({
+  type: 'object',
+  properties: { question: { type: 'string', description: 'One whole question, clear without the conversation.' } },
+  required: ['question'],
+  additionalProperties: false,
+});
+
+/** A Standard Schema (standardschema.dev). The types of one copy of zod are refused by another. */
+const INPUT: {
+  readonly '~standard': {
+    readonly version: 1;
+    readonly vendor: string;
+    readonly types?: { readonly input: unknown; readonly output: Input };
+    readonly validate: (value: unknown) => { value: Input } | { issues: { message: string }[] };
+    readonly jsonSchema: Record<'input' | 'output', () => Record<string, unknown>>;
+  };
+} = {
+  '~standard': {
+    version: 1,
+    vendor: 'groundwire',
+    validate: (value) =>
+      isRecord(value) && typeof value.question === 'string' && value.question.trim() !== ''
+        ? { value: { question: value.question } }
+        : { issues: [{ message: '`question` must be a string that is not blank.' }] },
+    jsonSchema: { input: jsonSchema, output: jsonSchema },
+  },
+};
+
+/**
+ * A tool that searches an index, a pipeline or the client behind the gate. `options` are those of its `search`. The
+ * model chooses only the question, so it can't loosen the gate or the filter.
+ */
+export function createSearchTool<Options>(index: Searchable<Options>, options?: NoInfer<Options>): SearchTool {
+  const search = searcherOf(index, options);
+  return {
+    description: DESCRIPTION,
+    inputSchema: INPUT,
+    async execute({ question }, call) {
+      const { messages } = conversationOf(call.messages);
+      const found = await search({ question, messages, signal: call.abortSignal });
+      const evidence = found.map(({ similarity, zScore, pValue, metadata, ...passage }) => passage);
+      return evidence.length > 0 ? { hasEvidence: true, evidence } : { hasEvidence: false, evidence, note: NOTHING };
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { type BaseMessageLike, coerceMessageLikeToMessage } from '@langchain/core/messages';
+import type { Message } from '../../core/models.ts';
+import { demand } from '../../core/validate.ts';
+import type { Turn } from '../searching.ts';
+
+export type QuestionInput = {
+  readonly question: string;
+  /** The earlier messages, oldest first. They serve to understand the question, and never as evidence. */
+  readonly messages?: readonly BaseMessageLike[];
+};
+
+export function turnOf(input: string | QuestionInput): Turn {
+  const { question, messages = [] } = typeof input === 'string' ? { question: input } : (input ?? {});
+  demand(typeof question === 'string', '`question`', 'a string', question, 'INVALID_INPUT');
+  demand(Array.isArray(messages), '`messages`', 'a list', messages, 'INVALID_INPUT');
+  const spoken = messages
+    .map(coerceMessageLikeToMessage)
+    .flatMap(({ type, text }): Message[] =>
+      type === 'human' || type === 'ai' ? [{ role: type === 'human' ? 'user' : 'assistant', content: text }] : [],
+    );
+  return { question, messages: spoken };
+}

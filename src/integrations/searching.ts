@@ -1,0 +1,50 @@
+// Finds the evidence for a question in a conversation, for the adapters.
+import type { Message } from '../core/models.ts';
+import { demand } from '../core/validate.ts';
+import {
+  isAddressed,
+  smallTalkReply,
+  standaloneQuestion,
+  validateMessages,
+} from '../pipeline/answering/conversation.ts';
+import type { Evidence, SearchResult } from '../pipeline/search/search.ts';
+
+/** An index, a pipeline or the client. */
+export interface Searchable<Options> {
+  search(question: string, options?: Options): Promise<SearchResult>;
+}
+
+export interface Turn {
+  readonly question: string;
+  readonly messages: readonly Message[];
+  readonly signal?: AbortSignal;
+}
+
+export function searcherOf<Options>(
+  index: Searchable<Options>,
+  settings: Options | undefined,
+): (turn: Turn) => Promise<readonly Evidence[]> {
+  const requirement = 'the awaited result of openIndex(), a pipeline or the client';
+  demand(typeof index?.search === 'function', 'The index', requirement, index);
+  const search = async (question: string, call: Omit<Partial<Turn>, 'question'>): Promise<readonly Evidence[]> =>
+    (await index.search(question, { ...settings, ...call } as Options)).evidence;
+  // A pipeline and a server follow a conversation themselves, and may have an LLM to reword the question.
+  if ('ask' in index) return ({ question, ...call }) => search(question, call);
+  return (turn) => inConversation(turn, (question) => search(question, { signal: turn.signal }));
+}
+
+/** Follows a conversation for a gated search that knows only single questions. */
+export async function inConversation<Passage extends { readonly text?: string; readonly title?: string }>(
+  { question, messages, signal }: Turn,
+  search: (question: string) => Promise<readonly Passage[]>,
+): Promise<readonly Passage[]> {
+  validateMessages(messages);
+  signal?.throwIfAborted();
+  if (smallTalkReply(question)) return [];
+  const standalone = standaloneQuestion(question, messages);
+  const found = await search(standalone);
+  if (standalone === question) return found;
+  const texts = found.map(({ title = '', text = '' }) => `${title} ${text}`);
+  // Otherwise the earlier question alone got them through the gate, and this may be a new subject.
+  return isAddressed(question, texts) ? found : search(question);
+}
