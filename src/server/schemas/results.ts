@@ -29,6 +29,7 @@ export const verification = z.looseObject({
   cgs: z
     .looseObject({
       s1: score,
+      s1Source: z.enum(['logprobs', 'prompt-logprobs', 'yes-probability']).nullable(),
       s2: z.number(),
       s3: z.number(),
       truncated: z.boolean(),
