@@ -10,6 +10,8 @@ const STEP = 4;
 const MAX_EXPONENT = 1.5;
 /** Less can't be told from noise. */
 const LEAST_MS = 3;
+const SURE_MS = 1500;
+const MAX_LENGTH = 1_000_000;
 const PAIRS = Number(process.env.GROWTH_PAIRS ?? 20);
 
 /** CPU time, which other work on the machine changes little. */
@@ -25,15 +27,15 @@ async function timeOf(parser: Parser, shape: string, length: number, tries = 1):
   return least;
 }
 
-/** A quick look first, and for a suspect a careful one at greater lengths. */
+/** A suspect is tried at greater lengths until it is cleared, or takes too long for that to be noise. */
 async function growthOf(parser: Parser, shape: string): Promise<{ exponent: number; ms: number; length: number }> {
-  const exponentOf = (short: number, long: number): number => Math.log(long / short) / Math.log(STEP);
-  const short = await timeOf(parser, shape, LENGTH / STEP);
-  const long = await timeOf(parser, shape, LENGTH);
-  const first = { exponent: long < LEAST_MS ? 1 : exponentOf(short, long), ms: long, length: LENGTH };
-  if (first.exponent < MAX_EXPONENT - 0.15 || long > 500) return first;
-  const ms = await timeOf(parser, shape, LENGTH * STEP, 2);
-  return { exponent: exponentOf(await timeOf(parser, shape, LENGTH, 3), ms), ms, length: LENGTH * STEP };
+  for (let length = LENGTH; ; length *= STEP) {
+    const tries = length > LENGTH ? 2 : 1;
+    const short = await timeOf(parser, shape, length / STEP, tries);
+    const ms = await timeOf(parser, shape, length, tries);
+    const exponent = ms < LEAST_MS ? 1 : Math.log(ms / short) / Math.log(STEP);
+    if (exponent < MAX_EXPONENT - 0.15 || ms > SURE_MS || length > MAX_LENGTH) return { exponent, ms, length };
+  }
 }
 
 /** The last letter makes a pattern fail as late as it can. */
