@@ -139,7 +139,9 @@ test('real requests and responses match the OpenAPI document, with no field left
     const { status, headers, body } = await send(path, row);
     expect(faultIn(row, requestBody.content['application/json'])).toBeUndefined();
     const content = responses[status].content[headers['content-type'].split(';')[0]];
-    for (const value of row.stream ? eventsIn(body) : [body]) expect(faultIn(value, content)).toBeUndefined();
+    for (const value of row.stream ? eventsIn(body) : [body]) {
+      expect(faultIn(value, content), `schemas/results.ts against ${JSON.stringify(value)}`).toBeUndefined();
+    }
     expect(faultIn({ ...body, surprise: 1 }, content)).toBeDefined();
   }
   for (const path of ['/health', '/ready']) {

@@ -78,6 +78,7 @@ export const searchResult = z.looseObject({
   shortAnswer: z.looseObject({ documentId: z.string(), text: z.string(), ...span }).nullable(),
   guard: z.enum(['repair', 'filter']).nullable(),
   searchedQuestion: z.string().nullish().describe('A follow-up, made to stand alone. Null for small talk.'),
+  isFollowUp: z.boolean().optional().describe('True when earlier messages went into it.'),
   warnings,
 });
 
