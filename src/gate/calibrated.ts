@@ -4,6 +4,7 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Reranker } from '../core/models.ts';
+import { mapPaced } from '../core/paced.ts';
 import { mean, standardDeviation } from '../math/statistics.ts';
 import { identifiersOf, keywordsOf } from '../text/words.ts';
 import bank from './bank.json' with { type: 'json' };
@@ -79,7 +80,8 @@ export async function calibrate(
   demandEnoughOffTopic(trials.length);
   const best = trials.flatMap(({ hits }) => (hits.length > 0 ? Math.max(...hits.map((hit) => hit.similarity)) : []));
   const scale = { centre: mean(best) || 0, spread: standardDeviation(best) || USUAL_SCALE.spread };
-  const cheap = trials.flatMap((trial) => shortlist(trial, scale).map((hit) => hit.cheap)).sort((a, b) => b - a);
+  const shortlists = await mapPaced(trials, (trial) => shortlist(trial, scale));
+  const cheap = shortlists.flatMap((hits) => hits.map((hit) => hit.cheap)).sort((a, b) => b - a);
   const floor = reranker && source === 'bank' ? (cheap[BANK_PAIRS] ?? NO_HIT) : NO_HIT;
   const rule = { ...scale, floor, reranker: reranker?.id ?? null };
   return { ...rule, ...fitNull(await scoreTrials(rule, trials, reranker, options), NULL_RULES[source]) };
@@ -103,7 +105,7 @@ export async function scoreTrials(
   reranker: Reranker | undefined,
   options: CallOptions,
 ): Promise<number[]> {
-  const shortlists = trials.map((trial) => shortlist(trial, rule));
+  const shortlists = await mapPaced(trials, (trial) => shortlist(trial, rule));
   if (!reranker) return shortlists.map((hits) => hits[0]?.cheap ?? NO_HIT);
   const judged = shortlists.flatMap((hits, trial) =>
     hits.filter(({ cheap }) => cheap > rule.floor).map((hit) => ({ ...hit, trial })),

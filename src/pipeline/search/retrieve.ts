@@ -23,7 +23,7 @@ export interface Depth {
 /** What the calibrated gate decides on, however many results are asked for. */
 export const GATE_DEPTH: Depth = { byVector: 8, byKeyword: 4 };
 
-const QUESTIONS_AT_ONCE = 100;
+const QUESTIONS_AT_ONCE = 50;
 /** How deep to look for passages that aren't copies of the first ones. */
 const MAX_DEPTH = 512;
 /** A shorter passage, such as "Not available.", owes its meaning to its heading. */

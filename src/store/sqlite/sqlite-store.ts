@@ -1,3 +1,4 @@
+import { mapPaced } from '../../core/paced.ts';
 import { sample, seededRandom } from '../../math/random.ts';
 import { escapeText } from '../escape.ts';
 import {
@@ -111,18 +112,18 @@ class SqliteStore implements Store {
 
   matching(texts: readonly string[], { count, where }: Query): Promise<number[][]> {
     const [filter, values] = filterOf(where);
-    return this.#read((collection) => {
-      const table = `keywords_${collection}`;
-      const join = where ? `CROSS JOIN passages p ON p.id = ${table}.rowid` : '';
-      const select = `SELECT ${table}.rowid FROM ${table} ${join} WHERE ${table} MATCH ? ${filter}
+    return mapPaced(texts, (text) =>
+      this.#read((collection) => {
+        const table = `keywords_${collection}`;
+        const join = where ? `CROSS JOIN passages p ON p.id = ${table}.rowid` : '';
+        const select = `SELECT ${table}.rowid FROM ${table} ${join} WHERE ${table} MATCH ? ${filter}
         ORDER BY bm25(${table}), ${table}.rowid LIMIT ?`;
-      return texts.map((text) => {
         // Terms hold no quotes, so these make each a plain word to FTS5.
         const terms = questionTerms(text).map((term) => `"${term}"`);
         if (collection === 0 || terms.length === 0) return [];
         return this.#connection.sql(select).pluck().all(terms.join(' OR '), values, count) as number[];
-      });
-    });
+      }),
+    );
   }
 
   async close(): Promise<void> {
