@@ -12,6 +12,9 @@ const ANSWER = [
   `If they don't hold the answer, say only "I don't know."`,
 ].join(' ');
 
+/** A small model heeds what comes last, and without this runs on into things that the passages don't say. */
+const BE_BRIEF = 'Answer in one sentence if you can, from the passages.';
+
 const REWRITE = [
   "Rewrite the user's follow-up as one question that can be understood without the conversation.",
   'Keep its words, and add only what it refers to. If it starts a new subject, repeat it unchanged.',
@@ -23,7 +26,7 @@ const MESSAGE_LENGTH = 1000;
 
 export function answerPrompt({ question, evidence, rejected }: GenerateRequest): Prompt {
   const passages = evidence.map(({ text }) => marked('passage', text)).join('\n');
-  const messages: Message[] = [{ role: 'user', content: `${passages}\n\nQuestion: ${defused(question)}` }];
+  const messages: Message[] = [{ role: 'user', content: `${passages}\n\nQuestion: ${defused(question)}\n${BE_BRIEF}` }];
   if (rejected) {
     const claims = rejected.claims.map((claim) => marked('claim', claim)).join('\n');
     const request = `Answer again with only what the passages say, or say "I don't know."`;

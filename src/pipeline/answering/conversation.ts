@@ -51,8 +51,11 @@ export function smallTalkReply(message: string): string | undefined {
 export function isFollowUp(question: string): boolean {
   const text = question.trim().replace(LEADING_PLEASANTRY, '');
   const core = text.replace(CONNECTIVE, '');
-  if (WHAT_ABOUT.test(core) || /^(?:what )?if\b/i.test(core) || subjectsOf(core).length === 0) return true;
-  if (!ASKS.test(core) && (core !== text || PREPOSITION.test(core.split(' ')[0]!))) return true;
+  if (WHAT_ABOUT.test(core) || /^what if\b/i.test(core) || subjectsOf(core).length === 0) return true;
+  const [opener = '', ...rest] = core.split(/\s+/);
+  const hasOwnQuestion =
+    ASKS.test(core) || ASKS.test(rest.join(' ')) || core.split(', ').some((part) => ASKS.test(part));
+  if (!hasOwnQuestion && (core !== text || PREPOSITION.test(opener))) return true;
   // In a longer question, a pronoun mostly has its noun beside it. "IT" is a department.
   const pointer = POINTS_BACK.exec(core.replace(/\bIT\b/g, 'support'));
   return pointer !== null && subjectsOf(core.slice(0, pointer.index)).length < 2;

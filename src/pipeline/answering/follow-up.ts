@@ -6,7 +6,14 @@ import { corpusOf, type Index } from '../open-index.ts';
 import { UNGATED } from '../search/gates.ts';
 import { type Question, textOf, validateQuestion } from '../search/questions.ts';
 import { type Evidence, type SearchOptions, type SearchResult, validateSettings } from '../search/search.ts';
-import { isAddressed, isFollowUp, smallTalkReply, standaloneQuestion, validateMessages } from './conversation.ts';
+import {
+  isAddressed,
+  isFollowUp,
+  smallTalkReply,
+  standaloneQuestion,
+  subjectsOf,
+  validateMessages,
+} from './conversation.ts';
 
 export interface ConversationOptions extends SearchOptions {
   /** The earlier messages, oldest first. They serve to understand the question, and never as evidence. */
@@ -86,5 +93,7 @@ async function standaloneOf(
     (await generator.rewrite!(question, messages, options)).trim(),
   );
   const isQuestion = /^[^\n<]+[?？]$/.test(reworded) && reworded.length <= question.length + 300;
-  return isQuestion && reworded !== question && isAddressed(question, [reworded]) ? reworded : byRule;
+  const kept = subjectsOf(reworded);
+  const isFaithful = subjectsOf(question).every((stem) => kept.includes(stem));
+  return isQuestion && isFaithful && reworded !== question ? reworded : byRule;
 }

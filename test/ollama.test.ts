@@ -1,0 +1,72 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { createGenerator, createPipeline, createVerifier, openIndex } from '../src/index.ts';
+import { realOllama } from './support/ollama.ts';
+
+const ollama = realOllama('Generation, streaming and s1 against a real Ollama');
+const TEXT = 'The Zarn bridge was designed by Ana Ruiz.';
+const question = 'Who designed the Zarn bridge?';
+const entailer = {
+  id: 'planted',
+  entail: async (pairs) => pairs.map(() => ({ entailment: 1, neutral: 0, contradiction: 0 })),
+};
+
+describe.runIf(ollama)('a real Ollama', () => {
+  const generatorOf = (provider, options) =>
+    createGenerator(`${provider}:${ollama.model}`, {
+      baseUrl: ollama.url,
+      apiKey: '',
+      temperature: 0,
+      maxTokens: 24,
+      ...options,
+    });
+  const cgs = (options) =>
+    createVerifier({ method: 'cgs', embedder: 'hashing', entailer, scorerUrl: ollama.url, ...options });
+
+  async function pipelineOf(generator, verifier = createVerifier({ method: 'lexical' })) {
+    const index = await openIndex({ embedder: 'hashing', reranker: false, gate: 'off' });
+    onTestFinished(() => index.close());
+    await index.add([{ id: 'bridge', text: TEXT }]);
+    return createPipeline({ index, generator, verifier });
+  }
+
+  test.each(['ollama', 'openai', 'anthropic'])(
+    'answers from the passage as %s, whole and streamed',
+    async (provider) => {
+      const pipeline = await pipelineOf(generatorOf(provider));
+      const events = [];
+      for await (const event of pipeline.stream(question)) events.push(event);
+      const { result } = events.pop();
+      expect(events.map(({ text }) => text).join('')).toBe(result.answer);
+      for (const { answer, verification } of [result, await pipeline.ask(question)]) {
+        expect(answer).toContain('Ana Ruiz');
+        expect(verification.claims.length).toBeGreaterThan(0);
+      }
+    },
+  );
+
+  test("gives its tokens' log-probabilities to CGS, and says when the limit stopped it", async () => {
+    const { verification, truncated } = await (await pipelineOf(generatorOf('ollama', { maxTokens: 3 }), cgs())).ask(
+      question,
+    );
+    expect(truncated).toBe(true);
+    expect(verification.cgs).toMatchObject({ mode: 'full', s1Source: 'logprobs' });
+    expect(verification.cgs.s1).toSatisfy((s1) => s1 > 0 && s1 < 1);
+  });
+
+  test('gives a probability of yes that depends on the answer', async () => {
+    const inputs = [TEXT, 'Bananas are blue.'].map((answer) => ({ question, answer, context: TEXT }));
+    const results = await cgs({ scorer: `ollama:${ollama.model}` }).verifyMany(inputs);
+    for (const result of results) {
+      expect(result.cgs).toMatchObject({ mode: 'full', s1Source: 'yes-probability' });
+      expect(result.cgs.s1).toSatisfy((s1) => s1 > 0 && s1 < 1);
+    }
+    expect(results[0].cgs.s1).not.toBe(results[1].cgs.s1);
+  });
+
+  test('names a model that it lacks', async () => {
+    const missing = createGenerator('ollama:absent', { baseUrl: ollama.url });
+    await expect(missing.generate({ question, evidence: [] })).rejects.toThrow('ollama pull absent');
+    const { warnings } = await cgs().verify({ answer: TEXT, context: TEXT });
+    expect(warnings).toEqual([expect.stringContaining('has no model llama3.2')]);
+  });
+});
