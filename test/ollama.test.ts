@@ -3,8 +3,8 @@ import { createGenerator, createPipeline, createVerifier, openIndex } from '../s
 import { realOllama } from './support/ollama.ts';
 
 const ollama = realOllama('Generation, streaming and s1 against a real Ollama');
-const TEXT = 'The Zarn bridge was designed by Ana Ruiz.';
-const question = 'Who designed the Zarn bridge?';
+const TEXT = 'The office is in Lisbon. It opens at nine.';
+const question = 'Where is the office?';
 const entailer = {
   id: 'planted',
   entail: async (pairs) => pairs.map(() => ({ entailment: 1, neutral: 0, contradiction: 0 })),
@@ -25,7 +25,7 @@ describe.runIf(ollama)('a real Ollama', () => {
   async function pipelineOf(generator, verifier = createVerifier({ method: 'lexical' })) {
     const index = await openIndex({ embedder: 'hashing', reranker: false, gate: 'off' });
     onTestFinished(() => index.close());
-    await index.add([{ id: 'bridge', text: TEXT }]);
+    await index.add([{ id: 'office', text: TEXT }]);
     return createPipeline({ index, generator, verifier });
   }
 
@@ -38,7 +38,7 @@ describe.runIf(ollama)('a real Ollama', () => {
       const { result } = events.pop();
       expect(events.map(({ text }) => text).join('')).toBe(result.answer);
       for (const { answer, verification } of [result, await pipeline.ask(question)]) {
-        expect(answer).toContain('Ana Ruiz');
+        expect(answer).toContain('Lisbon');
         expect(verification.claims.length).toBeGreaterThan(0);
       }
     },
