@@ -48,7 +48,7 @@ export function RowErrors({ errors }: { errors: readonly RowError[] }): JSX.Elem
       <ul class="notice bad">
         {errors.map(({ id, error }, row) => (
           <li key={row}>
-            <bdi class="name">{id}</bdi> {error.message}
+            <bdi class="name">{id}</bdi>: {error.message}
           </li>
         ))}
       </ul>

@@ -7,7 +7,7 @@ import type { Contents } from '../contents.ts';
 import { Bars } from '../plots/bars.tsx';
 import { Leverage } from '../plots/leverage.tsx';
 
-const LISTED = 100;
+const LISTED = 20;
 const PLOTTED_GROUPS = 6;
 
 export function AuditPage({ audit, leverage }: Contents['audit']): JSX.Element {

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { mean } from '../../math/statistics.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import { counted, sigmas } from '../../text/format.ts';
+import { CandidateList, judged } from '../components/candidates.tsx';
 import { MarkedAnswer } from '../components/claims.tsx';
 import { RowErrors } from '../components/figures.tsx';
 import { Section, Stats, Warnings } from '../components/layout.tsx';
@@ -21,8 +22,19 @@ const OPENED = 3;
 export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.Element {
   const gated = rows.map((row) => row.gated);
   const sigma = gated[0]?.relaxedFrom ?? gated[0]?.sigma ?? null;
-  const group = { name: 'Your questions', zScores: gated.flatMap(({ zScore }) => zScore ?? []) };
+  const group = {
+    name: rows.length > 1 ? 'Your questions' : 'This question',
+    zScores: gated.flatMap(({ zScore }) => zScore ?? []),
+  };
   const passedOn = (side: 'gated' | 'topK'): string => mean(rows.map((row) => row[side].evidence.length)).toFixed(1);
+  const overview = sigma !== null && (
+    <Section title="Where the threshold stands">
+      <div class="columns">
+        <QuestionsAgainstNoise noise={rows[0]!.view?.noise ?? null} sigma={sigma} groups={[group]} />
+        <PassRates sigma={sigma} curves={[passRatesOf(group, 'main'), EXPECTED_FALSE_ALARMS]} />
+      </div>
+    </Section>
+  );
   return (
     <>
       <Stats
@@ -35,14 +47,7 @@ export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.El
       />
       <Warnings messages={gated.flatMap(({ warnings }) => warnings)} />
       <RowErrors errors={errors} />
-      {sigma !== null && rows.length > 1 && (
-        <Section title="Where the threshold stands">
-          <div class="columns">
-            <QuestionsAgainstNoise noise={rows[0]!.view?.noise ?? null} sigma={sigma} groups={[group]} />
-            <PassRates sigma={sigma} curves={[passRatesOf(group, 'main'), EXPECTED_FALSE_ALARMS]} />
-          </div>
-        </Section>
-      )}
+      {rows.length > 1 && overview}
       <Section title={rows.length === 1 ? 'The question' : 'Questions'}>
         <div class="rows">
           {rows.map((row, place) => (
@@ -50,6 +55,7 @@ export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.El
           ))}
         </div>
       </Section>
+      {rows.length === 1 && overview}
     </>
   );
 }
@@ -62,6 +68,7 @@ function Question({
   open: boolean;
 }): JSX.Element {
   const { sigma, zScore } = gated;
+  const candidates = judged(view?.candidates ?? [], gated.evidence);
   return (
     <details open={open}>
       <summary>
@@ -80,17 +87,11 @@ function Question({
         </div>
         {view && sigma !== null && (
           <div class="columns">
-            <PassagesAgainstNoise {...view} sigma={sigma} passed={gated.evidence} />
-            <PassRates
-              sigma={sigma}
-              curves={[
-                passRatesOf(
-                  { name: 'Passages standing as high', zScores: view.candidates.flatMap(({ zScore }) => zScore ?? []) },
-                  'main',
-                ),
-                EXPECTED_FALSE_ALARMS,
-              ]}
-            />
+            <PassagesAgainstNoise noise={view.noise} sigma={sigma} candidates={candidates} />
+            <div class="side">
+              <h3>Its best passages</h3>
+              <CandidateList candidates={candidates} />
+            </div>
           </div>
         )}
       </div>

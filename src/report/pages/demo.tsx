@@ -79,7 +79,7 @@ export function GuardDemoPage({ scores, leverage }: Contents['guardDemo']): JSX.
         lead="Some of these made-up passages, and all of the questions, are shifted along one meaningless direction. The filter demotes passages of high leverage. The repair, which is the default, removes the direction and keeps every passage."
       >
         <div class="columns">
-          {leverage && <Leverage profile={leverage} names={['Shifted passages']} />}
+          {leverage && <Leverage profile={leverage} names={['Shifted']} />}
           <Bars
             title="The artifact's share of the top 10"
             axis="Shifted passages in the top 10"

@@ -4,9 +4,8 @@ import { upperTail } from '../../math/normal.ts';
 import type { GateView } from '../../pipeline/gate-view.ts';
 import type { SearchResult } from '../../pipeline/search/search.ts';
 import { counted, percent, sigmas } from '../../text/format.ts';
-import { Badge } from '../components/layout.tsx';
-import { sourceOf } from '../components/passages.tsx';
-import { isAmong, PassagesAgainstNoise } from '../plots/gate.tsx';
+import { CandidateList, judged } from '../components/candidates.tsx';
+import { PassagesAgainstNoise } from '../plots/gate.tsx';
 import type { Api } from './api.ts';
 import { Failure, useRequest } from './request.tsx';
 
@@ -56,7 +55,7 @@ function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: nu
   }, [sigma, isPending]);
 
   const { evidence, relaxedFrom, refusal, sigma: lowered } = decided.decision;
-  const candidates = [...view.candidates, ...evidence.filter((passage) => !isAmong(view.candidates, passage))];
+  const candidates = judged(view.candidates, evidence);
   const verdict =
     evidence.length > 0
       ? `${counted(evidence.length, 'passage')} would pass${relaxedFrom === null ? '' : `, once it is lowered to ${sigmas(lowered!)}`}.`
@@ -80,24 +79,13 @@ function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: nu
         />
       </div>
       <div class="decision" aria-busy={isPending}>
-        <PassagesAgainstNoise noise={view.noise} {...{ sigma, candidates }} passed={evidence} />
+        <PassagesAgainstNoise noise={view.noise} {...{ sigma, candidates }} />
         <p aria-live="polite">
           <strong>
             At {sigmas(decided.at)}, {verdict}
           </strong>
         </p>
-        <ol class="candidates">
-          {candidates.map((passage, place) => {
-            const passes = isAmong(evidence, passage);
-            return (
-              <li key={place}>
-                <bdi class="name">{sourceOf(passage).name}</bdi>
-                <span class="meta">{passage.zScore !== null && sigmas(passage.zScore)}</span>
-                <Badge tone={passes ? 'good' : 'plain'}>{passes ? 'Passes' : 'Falls short'}</Badge>
-              </li>
-            );
-          })}
-        </ol>
+        <CandidateList candidates={candidates} />
       </div>
       {state.phase === 'failed' && isPending && <Failure message={state.message} />}
       {sigma !== asked && (

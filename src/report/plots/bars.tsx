@@ -22,6 +22,8 @@ interface Props {
 
 /** Shares from 0 to 1, each named and with its figure. */
 export function Bars({ title, axis, bars, children }: Props): JSX.Element {
+  const ranged = bars.filter(({ low }) => low !== undefined);
+  const range = { y: 'name', x1: 'low', x2: 'high' };
   return (
     <Chart
       title={title}
@@ -35,10 +37,8 @@ export function Bars({ title, axis, bars, children }: Props): JSX.Element {
         marks: [
           barX(bars, { x: 'value', y: 'name', fill: ({ stands }: Bar) => (stands ? INK.accent : INK.noise) }),
           ruleX([0], LINES.guide),
-          ruleY(
-            bars.filter(({ low }) => low !== undefined),
-            { y: 'name', x1: 'low', x2: 'high', stroke: INK.text, strokeWidth: 1.5, marker: 'tick' },
-          ),
+          ruleY(ranged, { ...range, stroke: INK.paper, strokeWidth: 4 }),
+          ruleY(ranged, { ...range, stroke: INK.text, strokeWidth: 1.5, marker: 'tick' }),
           text(bars, {
             x: ({ value, high }: Bar) => high ?? value,
             y: 'name',

@@ -1,24 +1,23 @@
-import { dot, line, type Markish, rect, ruleX, ruleY, text } from '@observablehq/plot';
+import { dot, line, rect, ruleX, ruleY, text } from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { upperTail } from '../../math/normal.ts';
 import type { Noise } from '../../pipeline/search/noise.ts';
-import type { Evidence } from '../../pipeline/search/search.ts';
 import { percent, sigmas } from '../../text/format.ts';
+import type { Candidate } from '../components/candidates.tsx';
 import { Chart, INK, LINES, SHARE_AXIS } from './chart.tsx';
 
 const SIGMA_AXIS = { label: 'Standard deviations above noise (σ)' };
 const NOISE_NAMES = { bank: 'off-topic questions', own: 'off-topic questions of yours', pairs: 'random pairs' };
-const NOISE_HEIGHT = 130;
-const ROW_HEIGHT = 22;
+const NOISE_HEIGHT = 115;
+const ROW_HEIGHT = 18;
 const LOWEST = -3;
-const MOST_ROWS = 10;
+const MOST_ROWS = 20;
 
 interface Point {
   readonly zScore: number;
   readonly passes: boolean;
   /** From 0, downwards from the foot of the histogram. It need not be whole. */
   readonly row: number;
-  readonly name?: string;
 }
 
 interface NoiseChartProps {
@@ -27,23 +26,23 @@ interface NoiseChartProps {
   readonly sigma: number;
   readonly points: readonly Point[];
   readonly rows: number;
-  readonly rowNames?: readonly { readonly row: number; readonly name: string }[];
+  /** Gives each point's row a line and a number. */
+  readonly numbered?: boolean;
+  /** Sets of rows with a name, each by its first row. */
+  readonly bands?: readonly { readonly row: number; readonly name: string }[];
   readonly children: string;
 }
 
 /** The histogram of noise and the threshold, with points on the same scale beneath. */
-function NoiseChart({ title, noise, sigma, points, rows, rowNames = [], children }: NoiseChartProps): JSX.Element {
+function NoiseChart(props: NoiseChartProps): JSX.Element {
+  const { title, noise, sigma, points, rows, numbered, bands = [], children } = props;
   const bins = noise?.bins.filter(({ from }) => from >= LOWEST) ?? [];
   const top = 1.1 * Math.max(0.01, ...bins.map(({ share }) => share));
   const highest = points.reduce((most, { zScore }) => Math.max(most, Math.ceil(zScore + 0.3)), Math.max(6, sigma + 1));
   const yOf = ({ row }: { row: number }): number => (-top * (row + 0.8) * ROW_HEIGHT) / NOISE_HEIGHT;
   const bottom = rows > 0 ? yOf({ row: rows - 0.2 }) : 0;
   const at = { x: ({ zScore }: Point) => Math.max(LOWEST, zScore), y: yOf };
-  const names = (onLeft: boolean): Markish =>
-    text(
-      points.filter(({ name, zScore }) => name && onLeft === zScore > (LOWEST + highest) / 2),
-      { ...at, text: 'name', dx: onLeft ? -10 : 10, textAnchor: onLeft ? 'end' : 'start', ...HALO },
-    );
+  const lined = numbered ? points : [];
   const step = top > 0.25 ? 0.1 : 0.05;
   return (
     <Chart
@@ -68,7 +67,10 @@ function NoiseChart({ title, noise, sigma, points, rows, rowNames = [], children
           ruleY([0, bottom], LINES.guide),
           ruleX([sigma], { stroke: INK.accent, strokeWidth: 2, className: 'threshold' }),
           text([`Threshold ${sigmas(sigma)}`], { x: sigma, y: top, dy: -10, fill: INK.accent, fontWeight: 600 }),
-          text(rowNames, { x: LOWEST, y: yOf, text: 'name', textAnchor: 'start', fill: INK.muted }),
+          ruleY(bands.slice(1), { y: ({ row }) => yOf({ row: row - 0.7 }), ...LINES.guide, strokeOpacity: 0.5 }),
+          text(bands, { x: LOWEST, y: yOf, text: 'name', textAnchor: 'start', fill: INK.text }),
+          ruleY(lined, { y: yOf, x1: LOWEST, x2: at.x, ...LINES.guide, strokeDasharray: '1 3' }),
+          text(lined, { x: LOWEST, y: yOf, text: ({ row }: Point) => row + 1, dx: -12 }),
           dot(points, {
             ...at,
             r: points.length > 40 ? 2.5 : 5,
@@ -76,8 +78,6 @@ function NoiseChart({ title, noise, sigma, points, rows, rowNames = [], children
             stroke: ({ passes }: Point) => (passes ? INK.accent : INK.muted),
             fill: ({ passes }: Point) => (passes ? INK.accent : INK.paper),
           }),
-          names(true),
-          names(false),
         ],
       }}
     >
@@ -86,30 +86,24 @@ function NoiseChart({ title, noise, sigma, points, rows, rowNames = [], children
   );
 }
 
-const HALO = { fill: INK.text, stroke: INK.paper, strokeWidth: 3 };
-
-export function isAmong(passages: readonly Evidence[], { documentId, start, end }: Evidence): boolean {
-  // A quoted passage may have been cut anew, so that it holds the original or lies within it.
-  return passages.some((other) => other.documentId === documentId && (other.start - start) * (other.end - end) <= 0);
-}
-
 interface PassagesProps {
   readonly noise: Noise | null;
   readonly sigma: number;
-  readonly candidates: readonly Evidence[];
-  readonly passed: readonly Evidence[];
+  readonly candidates: readonly Candidate[];
 }
 
 /** Where one question's passages fall. */
-export function PassagesAgainstNoise({ noise, sigma, candidates, passed }: PassagesProps): JSX.Element {
-  const points = candidates.slice(0, MOST_ROWS).map((passage, row) => ({
-    row,
-    zScore: passage.zScore ?? LOWEST,
-    passes: isAmong(passed, passage),
-    name: `${row + 1}. ${passage.documentId.replace(/^.+(.{17})$/su, '…$1')}`,
-  }));
+export function PassagesAgainstNoise({ noise, sigma, candidates }: PassagesProps): JSX.Element {
+  const points = candidates
+    .slice(0, MOST_ROWS)
+    .map(({ passage, passes }, row) => ({ row, zScore: passage.zScore ?? LOWEST, passes }));
   return (
-    <NoiseChart title="This question's passages against noise" {...{ noise, sigma, points }} rows={points.length}>
+    <NoiseChart
+      title="This question's passages against noise"
+      {...{ noise, sigma, points }}
+      rows={points.length}
+      numbered
+    >
       {noise && noise.source !== 'pairs'
         ? 'The best passage must stand right of the threshold. Once it does, the others need only reach 1σ.'
         : 'A passage passes when it stands right of the threshold.'}
@@ -123,6 +117,8 @@ export interface QuestionGroup {
 }
 
 const MOST_DOTS = 500;
+/** In rows: one for the name, and the rest for the dots. */
+const BAND = 3.3;
 
 /** Where many questions fall, each by its best passage. */
 export function QuestionsAgainstNoise(props: {
@@ -137,12 +133,12 @@ export function QuestionsAgainstNoise(props: {
       .map((zScore, index) => ({
         zScore,
         passes: zScore >= props.sigma,
-        row: 2.5 * group + 0.8 + 0.8 * scatter(index),
+        row: BAND * group + 1 + scatter(index),
       })),
   );
-  const rowNames = groups.map(({ name }, group) => ({ name, row: 2.5 * group }));
+  const bands = groups.map(({ name }, group) => ({ name, row: BAND * group }));
   return (
-    <NoiseChart title="Questions against noise" {...props} {...{ points, rowNames }} rows={2.5 * groups.length}>
+    <NoiseChart title="Questions against noise" {...props} {...{ points, bands }} rows={BAND * groups.length}>
       {groups.length > 0
         ? 'Each dot is a question, placed by its best passage. Those that the corpus answers should stand well right of the threshold, and the others among the noise.'
         : 'A question passes when its best passage stands right of the threshold, where little of the noise reaches.'}
