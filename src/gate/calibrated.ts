@@ -9,6 +9,7 @@ import { mean, standardDeviation } from '../math/statistics.ts';
 import { identifiersOf, keywordsOf } from '../text/words.ts';
 import bank from './bank.json' with { type: 'json' };
 import { fitNull, type NullDistribution, type Significance, significanceOf } from './null-distribution.ts';
+import { SUPPORTING_SIGMA } from './sigma.ts';
 
 /** Model-written off-topic questions. */
 export const BANK: readonly string[] = bank;
@@ -53,8 +54,6 @@ const KEYWORD_WEIGHT = 6;
 const IDENTIFIER_WEIGHT = 4;
 /** In logits, for each spread of cheap score. */
 const CHEAP_WEIGHT = 0.7;
-/** Once the gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
-export const SUPPORTING_SIGMA = 1;
 /** A score that answerable questions usually exceed. */
 const SURE = 5;
 /** Added to the score of a hit under the floor, which so ranks below every reranked one. */

@@ -2,6 +2,8 @@ import { GroundwireError } from '../core/errors.ts';
 import { zOfUpperTail } from '../math/normal.ts';
 
 export const DEFAULT_SIGMA = 2;
+/** Once the calibrated gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
+export const SUPPORTING_SIGMA = 1;
 
 /** Two spellings of one setting. */
 export interface Strictness {

@@ -1,4 +1,4 @@
-import { SUPPORTING_SIGMA } from '../../gate/calibrated.ts';
+import { SUPPORTING_SIGMA } from '../../gate/sigma.ts';
 import type { Corpus } from '../corpus.ts';
 import { embedQuestions, type Question, textOf } from '../search/questions.ts';
 import { type Evidence, plainTopK, type SearchOptions, type SearchResult, search } from '../search/search.ts';

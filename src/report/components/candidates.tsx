@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { Evidence } from '../../pipeline/search/search.ts';
 import { sigmas } from '../../text/format.ts';
 import { Badge } from './layout.tsx';
+import { MarkedText } from './marked-text.tsx';
 import { sourceOf } from './passages.tsx';
 
 export interface Candidate {
@@ -38,7 +39,7 @@ export function CandidateList({ candidates }: { candidates: readonly Candidate[]
               <Badge tone={passes ? 'good' : 'plain'}>{passes ? 'Passes' : 'Falls short'}</Badge>
             </summary>
             <p class="passage" dir="auto">
-              {passage.text}
+              <MarkedText text={passage.text} spans={[]} />
             </p>
           </details>
         </li>

@@ -8,17 +8,18 @@ interface Props<S extends Span> {
   readonly wrap?: (piece: string, span: S) => ComponentChildren;
 }
 
-/** A text with some spans set apart. Where two overlap, the earlier keeps what they share. */
+/** A text without its blank lines, with some spans set apart. Where two overlap, the earlier keeps what they share. */
 export function MarkedText<S extends Span>({ text, spans, wrap = highlight }: Props<S>): JSX.Element {
+  const slice = (start: number, end?: number): string => text.slice(start, end).replace(/(?:\r?\n){2,}/g, '\n');
   const parts: ComponentChildren[] = [];
   let done = 0;
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     const start = Math.max(done, span.start);
     if (span.end <= start) continue;
-    parts.push(text.slice(done, start), wrap(text.slice(start, span.end), span));
+    parts.push(slice(done, start), wrap(slice(start, span.end), span));
     done = span.end;
   }
-  return <>{[...parts, text.slice(done)]}</>;
+  return <>{[...parts, slice(done)]}</>;
 }
 
 function highlight(piece: string): JSX.Element {

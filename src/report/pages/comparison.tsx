@@ -21,7 +21,9 @@ const OPENED = 3;
 
 export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.Element {
   const gated = rows.map((row) => row.gated);
-  const sigma = gated[0]?.relaxedFrom ?? gated[0]?.sigma ?? null;
+  const searched = gated.find((result) => result.sigma !== null);
+  const sigma = searched?.relaxedFrom ?? searched?.sigma ?? null;
+  const noise = rows.find(({ view }) => view)?.view?.noise ?? null;
   const group = {
     name: rows.length > 1 ? 'Your questions' : 'This question',
     zScores: gated.flatMap(({ zScore }) => zScore ?? []),
@@ -30,7 +32,7 @@ export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.El
   const overview = sigma !== null && (
     <Section title="Where the threshold stands">
       <div class="columns">
-        <QuestionsAgainstNoise noise={rows[0]!.view?.noise ?? null} sigma={sigma} groups={[group]} />
+        <QuestionsAgainstNoise noise={noise} sigma={sigma} groups={[group]} />
         <PassRates sigma={sigma} curves={[passRatesOf(group, 'main'), EXPECTED_FALSE_ALARMS]} />
       </div>
     </Section>
@@ -40,9 +42,9 @@ export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.El
       <Stats
         items={[
           ['Questions', rows.length.toLocaleString('en-US')],
-          ['Refused', String(gated.filter(({ hasEvidence }) => !hasEvidence).length), 'top-k never refuses'],
+          ['Refused', String(gated.filter(({ status }) => status === 'no-evidence').length), 'top-k never refuses'],
           rows.length > 0 && ['Passages passed on', passedOn('gated'), `top-k: ${passedOn('topK')}`],
-          sigma !== null && ['Threshold', sigmas(sigma), `gate ${gated[0]!.method}`],
+          sigma !== null && ['Threshold', sigmas(sigma), `gate ${searched?.method}`],
         ]}
       />
       <Warnings messages={gated.flatMap(({ warnings }) => warnings)} />
@@ -108,15 +110,14 @@ function Side({ title, result }: { title: string; result: AskResult }): JSX.Elem
       </h3>
       <StatusExplanation of={result} />
       {answer !== null && <MarkedAnswer answer={answer} claims={verification?.claims ?? []} />}
-      {result.hasEvidence ? (
+      {result.status === 'no-evidence' && <Refusal result={result} />}
+      {result.hasEvidence && (
         <details class="aside">
           <summary>{counted(evidence.length, 'passage')} passed on</summary>
           {evidence.map((passage, place) => (
             <Passage key={place} source={sourceOf(passage)} detail={scoresOf(passage)} />
           ))}
         </details>
-      ) : (
-        <Refusal result={result} />
       )}
     </div>
   );

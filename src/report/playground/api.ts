@@ -29,7 +29,7 @@ export function createApi(apiKey: string | undefined, collection: string | undef
       } catch (error) {
         if (!(error instanceof GroundwireError && error.code === 'UNAUTHORIZED')) throw error;
         onWrongKey();
-        throw new GroundwireError('UNAUTHORIZED', "Give the server's key above, then try again.");
+        throw new GroundwireError('UNAUTHORIZED', 'The server needs its key. Enter it, then try again.');
       }
     };
   return {

@@ -54,6 +54,8 @@ function KeyForm({ wrong, onKey }: { wrong?: boolean; onKey(key: string): void }
   const submit = (event: Event): void => {
     event.preventDefault();
     onKey(key.trim());
+    // This form is about to go, and the focus would go with it.
+    document.querySelector<HTMLElement>('main > div:not([hidden]) :is(input, textarea)')?.focus();
   };
   return (
     <form class="card key" onSubmit={submit}>

@@ -79,7 +79,7 @@ export function AskPanel({ api, collection }: { api: Api; collection: string | u
 }
 
 function AnswerCard({ result }: { result: AskResult }): JSX.Element {
-  const { answer, verification, evidence, refusal } = result;
+  const { answer, verification, evidence, status } = result;
   return (
     <div class="card">
       <div class="heading">
@@ -88,7 +88,7 @@ function AnswerCard({ result }: { result: AskResult }): JSX.Element {
       </div>
       <StatusExplanation of={result} />
       <Warnings messages={[...result.warnings, ...(verification?.warnings ?? [])]} />
-      {refusal && answer === null ? (
+      {status === 'no-evidence' ? (
         <Refusal result={result} />
       ) : (
         <Inspector

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { counted } from '../../text/format.ts';
 import type { ClaimResult } from '../../verify/result.ts';
 import { ClaimBesideEvidence, MarkedAnswer, type Source } from '../components/claims.tsx';
 import { Passage } from '../components/passages.tsx';
@@ -23,10 +24,14 @@ export function Inspector({ answer, claims, sources }: Props): JSX.Element {
 
   return (
     <>
-      <MarkedAnswer answer={answer} claims={claims} choice={{ chosen, choose }} />
+      {answer && <MarkedAnswer answer={answer} claims={claims} choice={{ chosen, choose }} />}
       {claims.length > 1 && <p class="meta">Choose a claim to see its evidence.</p>}
-      <div aria-live="polite">{chosen && <ClaimBesideEvidence claim={chosen} sources={sources} />}</div>
-      <h3>Sources</h3>
+      {chosen && (
+        <div aria-live="polite">
+          <ClaimBesideEvidence claim={chosen} sources={sources} />
+        </div>
+      )}
+      {sources.length > 0 && <h3>{counted(sources.length, 'source')}</h3>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
       <section class="sources" aria-label="Sources" tabIndex={0} ref={list}>
         {sources.map((source, index) => (

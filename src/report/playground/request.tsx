@@ -39,8 +39,14 @@ interface Props<Result> {
 }
 
 export function RequestView<Result>({ state, empty, loading, summary, children }: Props<Result>): JSX.Element {
+  const view = useRef<HTMLDivElement>(null);
+  // On a phone, the form can fill the screen.
+  useEffect(() => {
+    const isOutOfSight = state.phase !== 'empty' && view.current!.getBoundingClientRect().top > 0.7 * innerHeight;
+    if (isOutOfSight) view.current!.scrollIntoView({ block: 'nearest' });
+  }, [state.phase]);
   return (
-    <div class="outcome">
+    <div class="outcome" ref={view}>
       <p role="status" class={state.phase === 'loading' ? 'placeholder loading' : 'unseen'}>
         {state.phase === 'loading' && loading}
         {state.phase === 'done' && summary(state.result)}

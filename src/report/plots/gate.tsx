@@ -1,5 +1,6 @@
 import { dot, line, rect, ruleX, ruleY, text } from '@observablehq/plot';
 import type { JSX } from 'preact';
+import { SUPPORTING_SIGMA } from '../../gate/sigma.ts';
 import { upperTail } from '../../math/normal.ts';
 import type { Noise } from '../../pipeline/search/noise.ts';
 import { percent, sigmas } from '../../text/format.ts';
@@ -30,12 +31,14 @@ interface NoiseChartProps {
   readonly numbered?: boolean;
   /** Sets of rows with a name, each by its first row. */
   readonly bands?: readonly { readonly row: number; readonly name: string }[];
+  /** A second threshold, for all rows but the first. */
+  readonly supporting?: number;
   readonly children: string;
 }
 
 /** The histogram of noise and the threshold, with points on the same scale beneath. */
 function NoiseChart(props: NoiseChartProps): JSX.Element {
-  const { title, noise, sigma, points, rows, numbered, bands = [], children } = props;
+  const { title, noise, sigma, points, rows, numbered, bands = [], supporting, children } = props;
   const bins = noise?.bins.filter(({ from }) => from >= LOWEST) ?? [];
   const top = 1.1 * Math.max(0.01, ...bins.map(({ share }) => share));
   const highest = points.reduce((most, { zScore }) => Math.max(most, Math.ceil(zScore + 0.3)), Math.max(6, sigma + 1));
@@ -71,6 +74,7 @@ function NoiseChart(props: NoiseChartProps): JSX.Element {
           text(bands, { x: LOWEST, y: yOf, text: 'name', textAnchor: 'start', fill: INK.text }),
           ruleY(lined, { y: yOf, x1: LOWEST, x2: at.x, ...LINES.guide, strokeDasharray: '1 3' }),
           text(lined, { x: LOWEST, y: yOf, text: ({ row }: Point) => row + 1, dx: -12 }),
+          ruleX([supporting], { y1: yOf({ row: 0.5 }), y2: bottom, stroke: INK.accent, strokeDasharray: '3 3' }),
           dot(points, {
             ...at,
             r: points.length > 40 ? 2.5 : 5,
@@ -97,15 +101,18 @@ export function PassagesAgainstNoise({ noise, sigma, candidates }: PassagesProps
   const points = candidates
     .slice(0, MOST_ROWS)
     .map(({ passage, passes }, row) => ({ row, zScore: passage.zScore ?? LOWEST, passes }));
+  const isCalibrated = noise !== null && noise.source !== 'pairs';
+  const supporting =
+    isCalibrated && points.length > 1 && points[0]!.passes ? Math.min(sigma, SUPPORTING_SIGMA) : undefined;
   return (
     <NoiseChart
       title="This question's passages against noise"
-      {...{ noise, sigma, points }}
+      {...{ noise, sigma, points, supporting }}
       rows={points.length}
       numbered
     >
-      {noise && noise.source !== 'pairs'
-        ? 'The best passage must stand right of the threshold. Once it does, the others need only reach 1σ.'
+      {isCalibrated
+        ? `The best passage must reach the threshold. Once it does, the others need only reach ${sigmas(Math.min(sigma, SUPPORTING_SIGMA))}.`
         : 'A passage passes when it stands right of the threshold.'}
     </NoiseChart>
   );
