@@ -2,6 +2,7 @@
 import { metricsOf, type Outcome } from '../src/math/metrics.ts';
 import { sample, seededRandom } from '../src/math/random.ts';
 import { mean, sum } from '../src/math/statistics.ts';
+import { createEmbedder } from '../src/models/embedder.ts';
 import { createEntailer } from '../src/models/entailer.ts';
 import { DEFAULT_MODELS } from '../src/models/hub/catalog.ts';
 import { byWordOverlap } from '../src/pipeline/evaluate/baselines.ts';
@@ -9,10 +10,9 @@ import { createVerifier } from '../src/pipeline/verifying/verifier.ts';
 import { claimsLearner } from '../src/verify/calibration/learners.ts';
 import { judgeClaim } from '../src/verify/judge-claim.ts';
 import { type RiskModel, SHIPPED } from '../src/verify/risk.ts';
-import { cachedEntailer } from './support/cached-models.ts';
+import { cachedEmbedder, cachedEntailer } from './support/cached-models.ts';
 import { type Examined, examined, type FittedMethod, fitOn, outcomesOf, spansOf } from './support/fitting.ts';
 import { allRows, FITTING_SETS, type GroundingRow, OTHER_SETS, sampledRows } from './support/grounding.ts';
-import { models } from './support/retrieval.ts';
 import { printTable } from './support/table.ts';
 
 type Scored = ReadonlyMap<string, readonly (Outcome & { readonly answer: string })[]>;
@@ -150,7 +150,7 @@ const sections: Record<string, () => Promise<void>> = {
     const cgs = createVerifier({
       method: 'cgs',
       mode: 'lite',
-      embedder: models.embedder,
+      embedder: cachedEmbedder(createEmbedder()),
       entailer: cachedEntailer(createEntailer(DEFAULT_MODELS['cgs-entailer'])),
     });
     const scored = new Map<string, (Outcome & { answer: string })[]>();

@@ -34,8 +34,9 @@ test('fresh noise passes at the promised rate or a little under, though few pair
   expect(passed(1)).toBeCloseTo(0.159, 1);
   expect(passed(2)).toBeLessThan(0.0228);
   expect(passed(2)).toBeGreaterThan(0.012);
-  expect(passed(3)).toBeLessThan(0.003);
-  expect(passed(3)).toBeGreaterThan(0.0003);
+  // An exponential tail is heavier than this Gaussian one, so the gate errs on the strict side here.
+  expect(passed(3)).toBeLessThan(0.00135);
+  expect(passed(3)).toBeGreaterThan(0);
 });
 
 test('the reranker refuses what is close but irrelevant, and a p-value beyond the sample says so', async () => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { GroundwireError } from '../core/errors.ts';
 import type { CgsSettings } from './cgs.ts';
-import type { RiskModel } from './risk.ts';
+import { type RiskModel, SHIPPED } from './risk.ts';
 
 /** Raise this, and add a migration, when the meaning of a saved config changes. */
 export const CONFIG_FORMAT = 1;
@@ -31,7 +31,11 @@ const OWN = z.discriminatedUnion('method', [
     ...common,
     method: z.enum(['claims', 'lexical']),
     bias: z.number(),
-    weights: z.record(z.string(), z.number()),
+    // A misspelt name would otherwise switch its signal off.
+    weights: z.record(z.string(), z.number()).check(({ value, issues }) => {
+      const unknown = Object.keys(value).find((name) => !Object.hasOwn(SHIPPED.claims.weights, name));
+      if (unknown) issues.push({ code: 'custom', input: value, message: `no signal is named "${unknown}"` });
+    }),
   }),
   z.object({ ...common, ...cgs, method: z.literal('cgs'), direction: z.enum(['grounding', 'risk']) }),
 ]);

@@ -230,3 +230,8 @@ test('bad settings are named', () => {
   expect(() => createVerifier({ config: { format: 2 } })).toThrow(/upgrade/);
   expect(() => createVerifier({ method: 'cgs', config: lexical.config })).toThrow(/must be "lexical"/);
 });
+
+test('a config with a misspelt signal is refused', () => {
+  const { config } = createVerifier({ method: 'lexical' });
+  expect(() => createVerifier({ config: { ...config, weights: { missingNmaes: 1 } } })).toThrow(/"missingNmaes"/);
+});
