@@ -1,5 +1,5 @@
 import { demandCount, demandOneOf } from '../core/validate.ts';
-import { smallTalkReply, subjectsOf } from './answering/conversation.ts';
+import { focusOf, smallTalkReply } from './answering/conversation.ts';
 import { eventsOf } from './answering/events.ts';
 import { type Found, searchInConversation } from './answering/follow-up.ts';
 import { ECHO } from './answering/generator.ts';
@@ -7,7 +7,7 @@ import { POLICIES } from './answering/policy.ts';
 import { type AskResult, checkedResult, plainResult } from './answering/result.ts';
 import type { AskEvent, AskOptions, Comparison, Pipeline, PipelineOptions } from './answering/types.ts';
 import { type CheckedPiece, resultOf } from './answering/verify-stream.ts';
-import { check, write, writeLive } from './answering/write.ts';
+import { check, write } from './answering/write.ts';
 import { quote } from './draft.ts';
 import { corpusOf } from './open-index.ts';
 import { type Question, textOf } from './search/questions.ts';
@@ -42,13 +42,9 @@ export function createPipeline({ index, generator, verifier = createVerifier() }
     const task = { question, evidence: found.evidence, verifier, policy, call: { signal, onProgress } };
     if (generator === ECHO) return plainResult('unverified', found, (await ECHO.generate(task)).text);
 
-    // Where a follow-up was only put after the earlier question, its own words choose the quotation.
-    const focus = question.endsWith(asked) && subjectsOf(asked).length > 0 ? asked : question;
-    const { draft, outcome } = !generator
-      ? await check(await quote(corpus, focus, found, task.call), task)
-      : isLive && verifier.config?.method !== 'cgs'
-        ? yield* writeLive(generator, task)
-        : await write(generator, task);
+    const { draft, outcome } = generator
+      ? yield* write(generator, task, isLive)
+      : await check(await quote(corpus, focusOf(asked, question), found, task.call), task);
     return checkedResult(corpus, found, draft, outcome, includeDraft);
   }
 

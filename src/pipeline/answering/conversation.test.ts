@@ -41,6 +41,8 @@ test.each([
   'And who won the World Cup?',
   'Is it possible to work from abroad?',
   'How do I contact IT?',
+  'Who are you?',
+  'What time is it?',
   'If I lose my laptop, who do I call?',
   'For how many days can contractors work abroad?',
   'My laptop screen broke, can I replace it?',

@@ -30,6 +30,9 @@ const ASKS =
 /** "this" and "that" before a noun, and the "it" of "is it possible to", point at nothing earlier. */
 const POINTS_BACK =
   /\b(?:it(?! \w+ (?:to|that)\b)|its|they|them|their|he|she|him|his|her|those|these|the same|(?:that|this) one)\b|\b(?:that|this|there)(?=\W*$)|\b(?:is|was|does|did|will|would|can) (?:that|this)\b/i;
+/** Questions about the assistant or the hour, which look like follow-ups and aren't. */
+const NO_REFERENT =
+  /^(?:(?:who|what|where|how old) are you|are you|what can you do|what (?:time|day|date|year) is it(?: now| today)?\W*$)/i;
 const PREPOSITION = /^(?:for|in|on|at|with|without|during|after|before|from|to|under|by)$/i;
 /** Words that ask about any subject, and so name none. */
 const GENERAL = new Set(
@@ -51,14 +54,19 @@ export function smallTalkReply(message: string): string | undefined {
 export function isFollowUp(question: string): boolean {
   const text = question.trim().replace(LEADING_PLEASANTRY, '');
   const core = text.replace(CONNECTIVE, '');
+  if (NO_REFERENT.test(core)) return false;
   if (WHAT_ABOUT.test(core) || /^what if\b/i.test(core) || subjectsOf(core).length === 0) return true;
   const [opener = '', ...rest] = core.split(/\s+/);
   const hasOwnQuestion =
     ASKS.test(core) || ASKS.test(rest.join(' ')) || core.split(', ').some((part) => ASKS.test(part));
   if (!hasOwnQuestion && (core !== text || PREPOSITION.test(opener))) return true;
+  return pointsBack(core);
+}
+
+export function pointsBack(question: string): boolean {
   // In a longer question, a pronoun mostly has its noun beside it. "IT" is a department.
-  const pointer = POINTS_BACK.exec(core.replace(/\bIT\b/g, 'support'));
-  return pointer !== null && subjectsOf(core.slice(0, pointer.index)).length < 2;
+  const pointer = POINTS_BACK.exec(question.replace(/\bIT\b/g, 'XX'));
+  return pointer !== null && subjectsOf(question.slice(0, pointer.index)).length < 2;
 }
 
 /** The question as it would be asked with no conversation before it. Only the user's own messages are drawn on. */
@@ -70,6 +78,11 @@ export function standaloneQuestion(question: string, messages: readonly Message[
   }
   if (!topic || smallTalkReply(question) || !isFollowUp(question)) return question;
   return substituted(topic, question) ?? `${topic} ${question.trim().replace(LEADING_PLEASANTRY, '')}`;
+}
+
+/** What should choose a quotation: where a follow-up was only put after the earlier question, its own words. */
+export function focusOf(asked: string, searched: string): string {
+  return searched.endsWith(asked) && subjectsOf(asked).length > 0 ? asked : searched;
 }
 
 /** The stems of the words by which a question names what it is about. */

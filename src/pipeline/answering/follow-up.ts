@@ -9,6 +9,7 @@ import { type Evidence, type SearchOptions, type SearchResult, validateSettings 
 import {
   isAddressed,
   isFollowUp,
+  pointsBack,
   smallTalkReply,
   standaloneQuestion,
   subjectsOf,
@@ -76,6 +77,8 @@ export async function searchInConversation(
     const alone = await search(text);
     return found.hasEvidence || (alone.hasEvidence && !isAddressed(text, [])) ? alone : found;
   }
+  if (pointsBack(text)) return found;
+  // "What about X?" is about X, however much more the earlier question had to say.
   const evidence = found.evidence.toSorted((a, b) => Number(addresses(b)) - Number(addresses(a)));
   return { ...found, evidence };
 }

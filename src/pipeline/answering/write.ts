@@ -10,7 +10,7 @@ import { type CheckedPiece, type Outcome, releaseChecked, verifyWhole } from './
 export interface Task {
   readonly question: string;
   readonly evidence: readonly Evidence[];
-  readonly verifier: Pick<Verifier, 'verify'>;
+  readonly verifier: Pick<Verifier, 'verify'> & Partial<Pick<Verifier, 'config'>>;
   readonly policy: Policy;
   readonly call: CallOptions;
 }
@@ -27,7 +27,7 @@ export async function check(draft: Draft, { question, verifier, policy, call }: 
   return { draft, outcome: await verifyWhole(verifier, input, call) };
 }
 
-export async function write(generator: Generator, task: Task): Promise<Written> {
+async function writeWhole(generator: Generator, task: Task): Promise<Written> {
   const { question, evidence, policy, call } = task;
   const first = await check(await generate(generator, { question, evidence }, call), task);
   const { answer, verification } = first.outcome.draft;
@@ -36,10 +36,11 @@ export async function write(generator: Generator, task: Task): Promise<Written> 
   return check(await generate(generator, { question, evidence, rejected }, call), task);
 }
 
-/** Yields each sentence once it is checked, where the generator can stream and the policy needn't see the end first. */
-export async function* writeLive(generator: Generator, task: Task): AsyncGenerator<CheckedPiece, Written> {
+/** When live, yields each sentence once it is checked, unless the policy or CGS has to see the end first. */
+export async function* write(generator: Generator, task: Task, isLive: boolean): AsyncGenerator<CheckedPiece, Written> {
   const { question, evidence, verifier, policy, call } = task;
-  if (!generator.stream || policy === 'withhold' || policy === 'retry') return await write(generator, task);
+  const needsWhole = policy === 'withhold' || policy === 'retry' || verifier.config?.method === 'cgs';
+  if (!isLive || !generator.stream || needsWhole) return await writeWhole(generator, task);
   const draft = generateLive(generator, { question, evidence }, call);
   const input = { question, context: contextOf(evidence), onUngrounded: policy };
   let outcome: Outcome | undefined;
