@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { openIndex } from '../src/index.ts';
 import { hasChromium } from './support/browser.ts';
 import { folderWith, ROOT } from './support/command.ts';
@@ -105,6 +105,18 @@ describe.runIf(hasChromium('the tests of the playground'))('the playground', () 
     for (const key of ['Tab', 'Tab', 'Tab', 'Space']) await page.keyboard.press(key);
     await page.getByRole('button', { name: 'Supported: The shop opens at nine.', pressed: true }).waitFor();
     expect(await page.locator('.sources mark').allTextContents()).toEqual(['The shop opens at nine.']);
+  });
+
+  test("marks an LLM's unbacked claim, and moves the slider without calling it again", async () => {
+    const generate = vi.fn(async () => ({ text: 'Employees get 45 days of annual leave.' }));
+    const { page } = await open(
+      (await serve({ index: await handbookIndex(), generator: { id: 'fake', generate } })).url,
+    );
+    await ask(page, QUESTION);
+    expect(await textOf(page, '.outcome .split')).toMatch(/Flagged.*Contradicted/);
+    await page.getByRole('slider').fill('1');
+    await page.getByText('At 1σ,').waitFor();
+    expect(generate).toHaveBeenCalledOnce();
   });
 
   test("shows the server's error, and its absence, in place of a result", async () => {

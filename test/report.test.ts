@@ -6,6 +6,7 @@ import { makeGuardTrial } from '../src/guard/synthetic.ts';
 import { hasChromium } from './support/browser.ts';
 import { folderWith, groundwire, jsonLines } from './support/command.ts';
 import { brightnessOf, expectAsText, expectToFit, markup, PHONE, pageOpener } from './support/pages.ts';
+import { freshDatabase, hasPostgres } from './support/postgres-or-file.ts';
 
 const LEXICAL = ['--method', 'lexical'];
 const NO_MODELS = ['--embedder', 'hashing', '--reranker', 'off'];
@@ -62,6 +63,17 @@ describe('--report', () => {
     }
     expect(readFileSync(at('docs/page.html'), 'utf8')).toBe('<p>Mine.</p>');
     expect(readFileSync(at('rows.jsonl'), 'utf8')).toBe(jsonLines(LABELLED));
+  });
+
+  test.runIf(hasPostgres("the test of a report's database URL"))('names a database without its password', async () => {
+    const url = await freshDatabase();
+    const folder = folderWith({ 'corpus.jsonl': jsonLines(CORPUS) });
+    const path = join(folder, 'report.html');
+    await groundwire(['index', join(folder, 'corpus.jsonl'), '--out', url, ...NO_MODELS]);
+    await groundwire(['audit', url, ...NO_MODELS, '--report', path]);
+    const { host, password } = new URL(url);
+    expect(readFileSync(path, 'utf8')).toContain(`postgres://${host}/`);
+    expect(readFileSync(path, 'utf8')).not.toContain(`:${password}@`);
   });
 });
 

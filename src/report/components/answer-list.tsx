@@ -3,7 +3,7 @@ import type { EvaluatedAnswer } from '../../pipeline/evaluate/result.ts';
 import { counted } from '../../text/format.ts';
 import { ClaimBesideEvidence, MarkedAnswer, sourcesOf, Verdict } from './claims.tsx';
 import { decimal } from './figures.tsx';
-import { Section } from './layout.tsx';
+import { Rows, Section } from './layout.tsx';
 import { Passage } from './passages.tsx';
 
 /** A browser lays out nothing inside a closed row, which is what lets thousands of them open at once. */
@@ -17,11 +17,7 @@ export function AnswerList({ rows }: { rows: readonly EvaluatedAnswer[] }): JSX.
       title={rows.length > 1 ? 'Answers, worst first' : 'The answer'}
       lead="An answer's risk is that of its riskiest claim. Open a row to see each claim beside its evidence."
     >
-      <div class="rows">
-        {worstFirst.map((row, place) => (
-          <Answer key={place} row={row} open={place < OPENED} />
-        ))}
-      </div>
+      <Rows of={worstFirst}>{(row, place) => <Answer key={place} row={row} open={place < OPENED} />}</Rows>
     </Section>
   );
 }

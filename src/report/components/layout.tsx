@@ -78,6 +78,23 @@ export function Table({ header, rows }: TableProps): JSX.Element {
   );
 }
 
+/** More would make a page too large to open. */
+const MOST_ROWS = 5000;
+
+/** A list of rows that open. */
+export function Rows<Row>(props: {
+  of: readonly Row[];
+  children: (row: Row, place: number) => JSX.Element;
+}): JSX.Element {
+  const leftOut = props.of.length - MOST_ROWS;
+  return (
+    <>
+      <div class="rows">{props.of.slice(0, MOST_ROWS).map(props.children)}</div>
+      {leftOut > 0 && <p class="lead">{leftOut.toLocaleString('en-US')} more are counted above, but not listed.</p>}
+    </>
+  );
+}
+
 export function Warnings({ messages }: { messages: readonly string[] }): JSX.Element {
   return (
     <>

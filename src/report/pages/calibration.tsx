@@ -5,7 +5,8 @@ import { AnswerList } from '../components/answer-list.tsx';
 import { decimal, MetricsTable } from '../components/figures.tsx';
 import { Badge, Section, Stats, Table, Warnings } from '../components/layout.tsx';
 import type { Contents } from '../contents.ts';
-import { EXPECTED_FALSE_ALARMS, PassRates, passRatesOf, QuestionsAgainstNoise } from '../plots/gate.tsx';
+import { QuestionsAgainstNoise } from '../plots/gate.tsx';
+import { EXPECTED_FALSE_ALARMS, PassRates, passRatesOf } from '../plots/pass-rates.tsx';
 
 export function VerifierCalibrationPage({ calibration, rows }: Contents['verifierCalibration']): JSX.Element {
   const { before, after, config } = calibration;

@@ -5,17 +5,12 @@ import { counted, sigmas } from '../../text/format.ts';
 import { CandidateList, judged } from '../components/candidates.tsx';
 import { MarkedAnswer } from '../components/claims.tsx';
 import { RowErrors } from '../components/figures.tsx';
-import { Section, Stats, Warnings } from '../components/layout.tsx';
+import { Badge, Rows, Section, Stats, Warnings } from '../components/layout.tsx';
 import { Status, StatusExplanation } from '../components/outcome.tsx';
 import { Passage, Refusal, scoresOf, sourceOf } from '../components/passages.tsx';
 import type { ComparedQuestion, Contents } from '../contents.ts';
-import {
-  EXPECTED_FALSE_ALARMS,
-  PassagesAgainstNoise,
-  PassRates,
-  passRatesOf,
-  QuestionsAgainstNoise,
-} from '../plots/gate.tsx';
+import { PassagesAgainstNoise, QuestionsAgainstNoise } from '../plots/gate.tsx';
+import { EXPECTED_FALSE_ALARMS, PassRates, passRatesOf } from '../plots/pass-rates.tsx';
 
 const OPENED = 3;
 
@@ -51,11 +46,7 @@ export function ComparisonPage({ rows, errors }: Contents['comparison']): JSX.El
       <RowErrors errors={errors} />
       {rows.length > 1 && overview}
       <Section title={rows.length === 1 ? 'The question' : 'Questions'}>
-        <div class="rows">
-          {rows.map((row, place) => (
-            <Question key={place} row={row} open={place < OPENED} />
-          ))}
-        </div>
+        <Rows of={rows}>{(row, place) => <Question key={place} row={row} open={place < OPENED} />}</Rows>
       </Section>
       {rows.length === 1 && overview}
     </>
@@ -85,7 +76,7 @@ function Question({
         </p>
         <div class="columns">
           <Side title="Gated" result={gated} />
-          <Side title="Plain top-k" result={topK} />
+          <Side title="Plain top-k" result={topK} isFromNoise={gated.refusal === 'noise' && topK.answer !== null} />
         </div>
         {view && sigma !== null && (
           <div class="columns">
@@ -101,15 +92,24 @@ function Question({
   );
 }
 
-function Side({ title, result }: { title: string; result: AskResult }): JSX.Element {
+/** An answer drawn from noise may well match its passages, and mustn't look approved for that. */
+function Side({
+  title,
+  result,
+  isFromNoise,
+}: {
+  title: string;
+  result: AskResult;
+  isFromNoise?: boolean;
+}): JSX.Element {
   const { answer, verification, evidence } = result;
   return (
     <div class="side">
       <h3>
-        {title} <Status of={result} />
+        {title} {isFromNoise ? <Badge tone="doubt">Answered from noise</Badge> : <Status of={result} />}
       </h3>
       <StatusExplanation of={result} />
-      {answer !== null && <MarkedAnswer answer={answer} claims={verification?.claims ?? []} />}
+      {answer !== null && <MarkedAnswer answer={answer} claims={(!isFromNoise && verification?.claims) || []} />}
       {result.status === 'no-evidence' && <Refusal result={result} />}
       {result.hasEvidence && (
         <details class="aside">

@@ -5,8 +5,9 @@ import { percent } from '../../text/format.ts';
 import { Section, Stats, Table } from '../components/layout.tsx';
 import type { Contents } from '../contents.ts';
 import { type Bar, Bars } from '../plots/bars.tsx';
-import { PassRates, passRatesOf, type QuestionGroup, QuestionsAgainstNoise } from '../plots/gate.tsx';
+import { type QuestionGroup, QuestionsAgainstNoise } from '../plots/gate.tsx';
 import { Leverage } from '../plots/leverage.tsx';
+import { PassRates, passRatesOf } from '../plots/pass-rates.tsx';
 
 const NAMES: Record<(DemoScores | GuardScores)['method'], string> = {
   'top-k': 'Plain top-3',

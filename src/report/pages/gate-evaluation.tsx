@@ -5,7 +5,8 @@ import { Estimated, RowErrors } from '../components/figures.tsx';
 import { Badge, Section, type Stat, Stats, Table, type Tone, Warnings } from '../components/layout.tsx';
 import type { Contents } from '../contents.ts';
 import { Bars } from '../plots/bars.tsx';
-import { PassRates, QuestionsAgainstNoise, type RateCurve } from '../plots/gate.tsx';
+import { QuestionsAgainstNoise } from '../plots/gate.tsx';
+import { PassRates, type RateCurve } from '../plots/pass-rates.tsx';
 
 type Rate = Exclude<keyof GateRates, 'passages'>;
 

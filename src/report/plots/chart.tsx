@@ -25,7 +25,12 @@ export const LINES = {
 
 export const SHARE_AXIS = { domain: [0, 1], ticks: 5, tickFormat: '%', grid: true } as const;
 
-type Swatch = keyof typeof LINES | 'noise' | 'solid' | 'filled' | 'hollow';
+/** Spreads dots evenly from 0 to 1, by the golden ratio, so that they don't hide each other. */
+export function scatter(index: number): number {
+  return (0.5 + index * 0.618) % 1;
+}
+
+type Swatch = keyof typeof LINES | 'noise' | 'filled' | 'hollow';
 
 interface ChartProps {
   readonly title: string;

@@ -1,11 +1,10 @@
-import { dot, line, rect, ruleX, ruleY, text } from '@observablehq/plot';
+import { dot, rect, ruleX, ruleY, text } from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { SUPPORTING_SIGMA } from '../../gate/sigma.ts';
-import { upperTail } from '../../math/normal.ts';
 import type { Noise } from '../../pipeline/search/noise.ts';
-import { percent, sigmas } from '../../text/format.ts';
+import { sigmas } from '../../text/format.ts';
 import type { Candidate } from '../components/candidates.tsx';
-import { Chart, INK, LINES, SHARE_AXIS } from './chart.tsx';
+import { Chart, INK, LINES, scatter } from './chart.tsx';
 
 const SIGMA_AXIS = { label: 'Standard deviations above noise (σ)' };
 const NOISE_NAMES = { bank: 'off-topic questions', own: 'off-topic questions of yours', pairs: 'random pairs' };
@@ -150,52 +149,5 @@ export function QuestionsAgainstNoise(props: {
         ? 'Each dot is a question, placed by its best passage. Those that the corpus answers should stand well right of the threshold, and the others among the noise.'
         : 'A question passes when its best passage stands right of the threshold, where little of the noise reaches.'}
     </NoiseChart>
-  );
-}
-
-/** Spreads dots evenly from 0 to 1, by the golden ratio, so that they don't hide each other. */
-export function scatter(index: number): number {
-  return (0.5 + index * 0.618) % 1;
-}
-
-export interface RateCurve {
-  readonly name: string;
-  readonly line: 'main' | 'second' | 'third';
-  readonly points: readonly (readonly [sigma: number, share: number])[];
-}
-
-const SIGMAS = Array.from({ length: 101 }, (_, step) => step / 20);
-
-export function passRatesOf({ name, zScores }: QuestionGroup, line: RateCurve['line']): RateCurve {
-  const shareAt = (sigma: number): number => zScores.filter((z) => z >= sigma).length / zScores.length;
-  return { name, line, points: zScores.length > 0 ? SIGMAS.map((sigma) => [sigma, shareAt(sigma)]) : [] };
-}
-
-export const EXPECTED_FALSE_ALARMS: RateCurve = {
-  name: 'Expected of noise',
-  line: 'third',
-  points: SIGMAS.map((sigma) => [sigma, upperTail(sigma)]),
-};
-
-export function PassRates(props: { sigma: number; curves: readonly RateCurve[] }): JSX.Element {
-  const { sigma } = props;
-  const curves = props.curves.filter(({ points }) => points.length > 0);
-  return (
-    <Chart
-      title="Pass rates against sigma"
-      legend={curves.map(({ line, name }) => [line, name])}
-      options={{
-        x: { label: 'Threshold (σ)' },
-        y: { ...SHARE_AXIS, label: 'Share' },
-        marks: [
-          ruleX([sigma], { stroke: INK.muted }),
-          text([`Now ${sigmas(sigma)}`], { x: sigma, y: 1, dy: -12, fill: INK.muted }),
-          curves.map((curve) => line(curve.points, LINES[curve.line])),
-        ],
-      }}
-    >
-      A higher sigma lets less noise through, and refuses more questions. At {sigmas(sigma)},{' '}
-      {percent(upperTail(sigma))} of noise is expected to pass.
-    </Chart>
   );
 }

@@ -1,8 +1,7 @@
 import { dot, ruleX, text } from '@observablehq/plot';
 import type { JSX } from 'preact';
 import type { LeverageProfile } from '../../guard/leverage-profile.ts';
-import { Chart, INK } from './chart.tsx';
-import { scatter } from './gate.tsx';
+import { Chart, INK, scatter } from './chart.tsx';
 
 /** A logarithmic axis has no place for 0. */
 const LEAST = 1;
