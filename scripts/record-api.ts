@@ -1,4 +1,4 @@
-// Writes the public API of the built package to api.md. With --check, fails if that would change the file.
+// Writes the public API of the built package to public-api.md. With --check, fails if that would change the file.
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
@@ -8,7 +8,7 @@ import { openApiDocument } from '../src/server/http/openapi.ts';
 import { describeDeclarations } from './checks/declarations.ts';
 import { describeCommand, describeOpenApi } from './checks/public-api.ts';
 
-const RECORD = 'api.md';
+const RECORD = 'public-api.md';
 
 /** The declaration file beside each script that an entry point may resolve to. */
 function entriesOf(target: unknown, name: string): [string, string][] {

@@ -8,8 +8,8 @@ import { onTestFinished } from 'vitest';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** Runs Node in the repository's root. `rows` is standard output read as JSON Lines. */
-export function node(args, { input = '', env = {} } = {}) {
-  const child = spawn(process.execPath, args, { cwd: ROOT, env: { ...process.env, ...env } });
+export function node(args, { input = '', env = {}, cwd = ROOT } = {}) {
+  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => {

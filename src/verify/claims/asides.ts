@@ -62,7 +62,7 @@ const REFUSAL = new RegExp(
   `^${any(
     `(?:i|we) (?:really |honestly )?${CANNOT} (?:really )?(?:know|tell|say|find|answer|see|determine|confirm|help|provide|locate|verify|give|have (?:any |enough |that |the |this |sufficient )?(?:access|information|details|data|answer|context|idea))\\b`,
     `(?:${I_AM} )?(?:not (?:\\w+ )?(?:sure|certain)|unsure|(?:unable|not able) to (?:answer|find|tell|say|determine|provide|confirm|help))\\b`,
-    "(?:i have|i've|i) (?:never|not) heard (?:of|about|that)\\b|(?:i have |i've )?no (?:idea|clue)\\b|(?:don't|do not) know\\b|(?:unknown|n/a|not found|no answer)\\W*$|i (?:have|found) no (?:information|answer|details|comment)\\b",
+    "(?:i have|i've|i) (?:never|not) heard (?:of|about|that)\\b|(?:i have |i've )?no (?:idea|clue)\\b|(?:don't|do not) know\\b|(?:unknown|n/a|not found|no answer)\\W*$|no answer (?:is |was |can be )?(?:provided|given|found|available)(?: (?:for|to) (?:this|that|the|your) question| in the \\w+)?\\W*$|i (?:have|found) no (?:information|answer|details|comment)\\b",
     "(?:no )?i (?:haven't|have not|don't|do not|didn't|did not)(?=[,.]|$)",
     `(?:none of )?${SOURCES} (?:(?:do not|don't|does not|doesn't|did not) (?:\\w+ly )?(?:say|state|mention|specify|provide|contain|include|cover|give|address|answer|offer|discuss|indicate)|(?:says?|contains?|provides?|has|have) no(?:thing)?)\\b`,
     "(?:there is|there's|there are) (?:no|not enough|insufficient) (?:\\w+ )?(?:information|mention|details)\\b|(?:no|not enough|insufficient) (?:\\w+ )?information\\b",

@@ -7,6 +7,7 @@ const statements = (answer, question = '') => splitClaims(answer, question).map(
 test.each([
   'Hello! Thanks for asking.',
   "I don't know.",
+  'No answer provided for this question.',
   "I'm sorry, but I couldn't find that in the documents.",
   'The provided context does not mention a pool.',
   'That is not specified in the sources.',
