@@ -13,10 +13,11 @@ export function turnOf(input: string | QuestionInput): Turn {
   const { question, messages = [] } = typeof input === 'string' ? { question: input } : (input ?? {});
   demand(typeof question === 'string', '`question`', 'a string', question, 'INVALID_INPUT');
   demand(Array.isArray(messages), '`messages`', 'a list', messages, 'INVALID_INPUT');
-  const spoken = messages
-    .map(coerceMessageLikeToMessage)
-    .flatMap(({ type, text }): Message[] =>
-      type === 'human' || type === 'ai' ? [{ role: type === 'human' ? 'user' : 'assistant', content: text }] : [],
-    );
+  const spoken = messages.map(coerceMessageLikeToMessage).flatMap((message): Message[] => {
+    // Version 0.3 has no `type`.
+    const type = message.getType();
+    if (type !== 'human' && type !== 'ai') return [];
+    return [{ role: type === 'human' ? 'user' : 'assistant', content: message.text }];
+  });
   return { question, messages: spoken };
 }
