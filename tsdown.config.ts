@@ -35,6 +35,8 @@ export default defineConfig([
   {
     ...shared,
     format: 'cjs',
+    // Next.js traces all of dist, and would fail on these declarations there.
+    outDir: 'commonjs',
     entry: { client: 'src/integrations/client/index.ts', testing: 'src/integrations/testing/commonjs.ts' },
   },
   {

@@ -7,4 +7,4 @@ export type { GroundedOptions } from './index.ts';
 // Node's own `require` does, and it keeps one inference thread for all the test files instead of one for each.
 const { createRequire } = (runInThisContext('process') as NodeJS.Process).getBuiltinModule('node:module');
 
-export const { toBeGroundedIn }: typeof Matchers = createRequire(__filename)('./testing.js');
+export const { toBeGroundedIn }: typeof Matchers = createRequire(__filename)('../dist/testing.js');
