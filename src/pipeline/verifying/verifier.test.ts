@@ -235,3 +235,17 @@ test('a config with a misspelt signal is refused', () => {
   const { config } = createVerifier({ method: 'lexical' });
   expect(() => createVerifier({ config: { ...config, weights: { missingNmaes: 1 } } })).toThrow(/"missingNmaes"/);
 });
+
+test.each([
+  ['The fee is 9 pounds.', ['The fee is 5 pounds.', 'The shop opens at nine.'], 'contradicted'],
+  [
+    'The Basic plan costs $20 a month.',
+    'The Basic plan costs $10 a month. The Pro plan costs $20 a month.',
+    'contradicted',
+  ],
+  ['The Pro plan costs $20 a month.', 'Our Basic plan costs $10 a month. Our Pro plan costs $20 a month.', 'supported'],
+  ['The fee is 9 pounds.', 'Until May the fee is 5 pounds. From June the fee is 9 pounds.', 'supported'],
+])('a figure counts only where it is said of the same thing: %s', async (answer, context, verdict) => {
+  const { claims } = await createVerifier({ method: 'lexical' }).verify({ answer, context });
+  expect(claims).toMatchObject([{ verdict }]);
+});

@@ -12,7 +12,7 @@ export interface Selection {
 
 const MAX_CORE = 6;
 const SHORTLIST = 40;
-const LEANS_BACK = /^(?:\S+ )?(?:he|she|it|they|his|her|its|their|this|these|that|those|such)\b/i;
+export const LEANS_BACK = /^(?:\S+ )?(?:he|she|it|they|his|her|its|their|this|these|that|those|such)\b/i;
 
 /** Words of the question break ties, but never outweigh the claim's own. */
 export function selectEvidence(sources: Sources, claim: Analysis, question: Analysis): Selection {

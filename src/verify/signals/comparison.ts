@@ -1,7 +1,7 @@
 // Sets a claim beside the context word by word, to find what the context lacks or says differently.
 import { backs, type Quantity } from '../../text/quantities.ts';
 import { isNegation, type Word } from '../../text/words.ts';
-import type { Selection } from '../evidence/select.ts';
+import { LEANS_BACK, type Selection } from '../evidence/select.ts';
 import type { Analysis, Sources, Statement } from '../evidence/sources.ts';
 import { LIGHT } from './light-words.ts';
 import { oppositesOf } from './opposites.ts';
@@ -20,8 +20,8 @@ export interface Comparison {
   readonly nearby: readonly Statement[];
   /** Quantities that the context has nowhere. */
   readonly missing: readonly Quantity[];
-  /** Quantities that the nearest statements lack, each with the one that they have in its place. */
-  readonly conflicts: readonly { readonly claimed: Quantity; readonly stated: string }[];
+  /** Quantities that the nearest statements lack, each with the one that they have in its place. A plain conflict is with a statement that has all of the claim's words. */
+  readonly conflicts: readonly { readonly claimed: Quantity; readonly stated: string; readonly isPlain: boolean }[];
   /** Words that the claim negates and its evidence doesn't, or the reverse. */
   readonly flipped: readonly ClaimWord[];
   /** Words whose opposite the evidence has instead. */
@@ -59,9 +59,17 @@ export function compare(
     statements.some(({ quantities }) => quantities.some((stated) => backs(stated, claimed)));
   const missing = claim.quantities.filter((claimed) => !backedBy(sources.statements, claimed));
   const close = core.slice(0, 2).some(({ structured }) => structured) ? nearby : nearby.slice(0, 2);
-  const conflicts = claim.quantities
-    .filter((claimed) => missing.includes(claimed) || !backedBy(close, claimed))
-    .flatMap((claimed) => rivalOf(claimed, claim, core.slice(0, 2)) ?? []);
+  // Where a statement has all of the claim's words, a figure can't be borrowed from one about something else.
+  const weighty = words.filter(({ weight }) => weight > 0.5);
+  const saying = nearby.filter(({ terms }) => weighty.length > 0 && weighty.every(({ stem }) => terms.has(stem)));
+  const leaning = nearby.filter(({ text }) => LEANS_BACK.test(text));
+  const conflicts = claim.quantities.flatMap((claimed) => {
+    const isMissing = missing.includes(claimed);
+    const plain = backedBy([...saying, ...leaning], claimed) ? undefined : rivalOf(claimed, claim, saying);
+    if (plain) return { ...plain, isPlain: true };
+    const rival = isMissing || !backedBy(close, claimed) ? rivalOf(claimed, claim, core.slice(0, 2)) : undefined;
+    return rival ? { ...rival, isPlain: false } : [];
+  });
   const flipped = flippedWords(words, claim, core, denied);
   return { words, nearby, missing, conflicts, flipped, opposed: opposedWords(claim, nearby.slice(0, 3)) };
 }
@@ -71,7 +79,7 @@ function rivalOf(
   claimed: Quantity,
   claim: Analysis,
   evidence: readonly Statement[],
-): Comparison['conflicts'][number] | undefined {
+): { claimed: Quantity; stated: string } | undefined {
   const company = ({ words }: Analysis, { start, end }: Quantity): string[] =>
     [
       words.findLast((word) => word.content && word.end <= start),

@@ -40,6 +40,7 @@ export function wordSignals(claim: Analysis, comparison: Comparison): Record<str
  * too few such claims to teach their weight, and paraphrase can't explain them.
  */
 export function isPlainEdit({ words, nearby, missing, conflicts, flipped, opposed }: Comparison): boolean {
+  if (conflicts.some(({ isPlain }) => isPlain)) return true;
   const [source] = nearby as [Statement];
   const others = words.filter(
     ({ stem, weight }) => weight > 0.5 && !opposed.some(({ claimed }) => claimed.stem === stem),
