@@ -1,6 +1,8 @@
 // Figures as the terminal and the pages show them.
 export function percent(share: number): string {
-  return `${Number((100 * share).toPrecision(2))}%`;
+  // Nearly all must not read as all.
+  const rounded = share > 0.99 && share < 1 ? Math.floor(1000 * share) / 10 : Number((100 * share).toPrecision(2));
+  return `${rounded}%`;
 }
 
 export function counted(count: number, noun: string): string {
