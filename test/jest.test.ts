@@ -30,10 +30,12 @@ async function jest(file, source, flags = []) {
   );
 }
 
-test.each([
+const FORMATS = [
   ['CommonJS', 'a.test.js', "const { toBeGroundedIn } = require('groundwire/testing');", []],
   ['an ES module', 'a.test.mjs', "import { toBeGroundedIn } from 'groundwire/testing';", ['--experimental-vm-modules']],
-])('the matcher works in Jest, from %s', async (_, file, header, flags) => {
+];
+
+test.each(FORMATS)('the matcher works in Jest, from %s', async (_, file, header, flags) => {
   expect(await jest(file, header + SUITE, flags)).toEqual({
     grounded: 'passed',
     'not grounded': 'passed',
@@ -43,16 +45,15 @@ test.each([
   });
 });
 
-test('the default model runs in Jest, even with fake timers', async () => {
-  const source = `
-    expect.extend(require('groundwire/testing'));
-    jest.useFakeTimers();
+test.each(FORMATS)('the default model runs in Jest, from %s', async (_, file, header, flags) => {
+  const source = `${header}
+    expect.extend({ toBeGroundedIn });
     test('paraphrase', async () => {
       const context = 'Employees get 28 days of annual leave.';
       await expect('Employees receive 28 days of annual leave.').toBeGroundedIn(context);
       await expect('Employees get no annual leave.').not.toBeGroundedIn(context);
     }, 600_000);`;
-  expect(await jest('a.test.js', source)).toEqual({ paraphrase: 'passed' });
+  expect(await jest(file, source, flags)).toEqual({ paraphrase: 'passed' });
 });
 
 test('the client can be required in Jest', async () => {

@@ -34,5 +34,7 @@ export function messageOf(error: unknown): string {
 
 /** The `code` that Node and database drivers put on their errors, such as ENOENT. */
 export function systemCodeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+  // Not by `instanceof Error`, which is false for Node's own errors inside Jest.
+  const code: unknown = Object(error).code;
+  return typeof code === 'string' ? code : undefined;
 }
