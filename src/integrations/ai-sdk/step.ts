@@ -6,7 +6,6 @@ import { unbacked } from '../../pipeline/answering/policy.ts';
 import type { CheckedAnswer } from '../../pipeline/answering/verify-stream.ts';
 import type { VerifyInput } from '../../pipeline/verifying/input.ts';
 import { type Checked, type CheckOptions, check, NOTICE, type Task } from '../checking.ts';
-import { ignoringNarration } from './narration.ts';
 import { type ContextRequest, conversationOf, partsOf, toolResultsOf } from './prompt.ts';
 import { addUsage, type CallParams, type GenerateResult, type Model, type Part, textOf } from './protocol.ts';
 
@@ -31,7 +30,7 @@ export class Step<Params extends CallParams> {
       const message = "Structured output can't be verified or marked. Make this call with the model unwrapped.";
       throw new GroundwireError('INVALID_OPTION', message);
     }
-    this.#options = { ...options, verifier: ignoringNarration(options.verifier) };
+    this.#options = options;
     this.#params = params;
     this.#model = model;
   }

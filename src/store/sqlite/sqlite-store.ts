@@ -24,6 +24,7 @@ import type {
   Where,
 } from '../store.ts';
 import { SqliteConnection } from './connection.ts';
+import { loadDriver } from './driver.ts';
 import { exactSearch, loadVectors, type VectorTable } from './exact-search.ts';
 import { sqliteSettings } from './settings.ts';
 import { beginChange, deleteDocument, insertDocument } from './write.ts';
@@ -32,8 +33,7 @@ const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
 /** Without a path, the index is in memory. */
 export async function openSqliteStore(path: string | undefined, collection: string): Promise<Store> {
-  const { default: driver } = await import('better-sqlite3');
-  return new SqliteStore(new SqliteConnection(driver, path), collection);
+  return new SqliteStore(new SqliteConnection(await loadDriver(), path), collection);
 }
 
 class SqliteStore implements Store {

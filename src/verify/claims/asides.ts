@@ -47,12 +47,16 @@ const COURTESY = new RegExp(
     '(?:hi|hello|dear) \\w+\\W*$|thank(?:s| you)(?: (?:so|very) much)?(?: for\\b|\\W*$)|have an? (?:great|good|nice|lovely)\\b',
     "(?:i |we )?hope (?:this|that|it|you)\\b|(?:please |just )?(?:let (?:me|us) know|feel free|don't hesitate|do not hesitate)\\b",
     'if you (?:have|need|want|would like) (?:any |some )?(?:more|further|other|additional|questions|help|anything)\\b.{0,60}(?:let (?:me|us) know|ask|feel free|hesitate|reach out)',
-    `(?:${I_AM} |i'd be |i would be |i'll be )?(?:happy|glad|here) to (?:help|assist)\\b|${I_AM} (?:glad|happy) (?:you|to hear|that you)\\b|i can (?:\\w+ly )?(?:help|answer)\\b`,
+    `(?:${I_AM} |i'd be |i would be |i'll be )?(?:happy|glad|here) (?:to|(?:that )?(?:i|we) could) (?:help|assist)\\b|${I_AM} (?:glad|happy) (?:you|to hear|that you)\\b|i can (?:\\w+ly )?(?:help|answer)\\b`,
     `this (?:information|answer) (?:can be found in|is (?:based on|from|found in|provided in)) ${SOURCES}\\W*$`,
     `(?:sorry|apologies|(?:i|we) apologi[sz]e|${I_AM} sorry) (?:for|about|to hear)\\b|\\(?word count\\b|(?:sources?|references?) ?:`,
   )}`,
   'i',
 );
+
+/** What an agent says before it calls a tool. With a figure or a second deed, it is a promise. */
+const NARRATION =
+  /^(?:(?:first|now),? )?(?:let me|I'll|I will|I'm going to|I need to) (?:\w+ )?(?:look|search|check|find out)\b(?!.* (?:and|then) )[a-z' -]{0,80}[.:!…]*$/i;
 
 /** Sending the user elsewhere asserts nothing, unless it gives a name, number or address. */
 const REFERRAL =
@@ -104,6 +108,7 @@ export function assertionIn(sentence: string): string {
   if (FOREIGN_ASIDE.test(sentence)) return '';
   let rest = sentence;
   for (;;) {
+    if (NARRATION.test(rest)) return '';
     const opening = OPENING.exec(rest);
     if (opening) {
       rest = rest.slice(opening[0].length);

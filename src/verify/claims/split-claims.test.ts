@@ -13,6 +13,9 @@ test.each([
   'That is not specified in the sources.',
   'Which plan do you mean?',
   '## Opening hours',
+  'Sure, let me look that up.',
+  'I’ll check the handbook.',
+  'Glad I could help!',
   'I hope this helps! Let me know if you need more.',
   '  ',
 ])('%j makes no claim', (answer) => {
@@ -23,6 +26,7 @@ test.each([
   ["I don't know, but it opens at 7.", 'it opens at 7.'],
   ["I can't say; the pool is closed.", 'the pool is closed.'],
   ["I'm not sure, the pool is closed.", 'the pool is closed.'],
+  ['I will check and refund you.', 'I will check and refund you.'],
   ['Hi, the pool is closed.', 'the pool is closed.'],
   ['Sorry for the wait, the pool is closed.', 'the pool is closed.'],
   ['The pool is closed, but I have no information on why.', 'The pool is closed.'],
