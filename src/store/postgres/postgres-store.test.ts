@@ -50,7 +50,7 @@ describe('without a server', () => {
   test('the driver is loaded by the first URL, and not before', () => {
     const program = `
       import { createRequire } from 'node:module';
-      import { openStore } from '${new URL('open-store.ts', import.meta.url)}';
+      import { openStore } from '${new URL('../open-store.ts', import.meta.url)}';
       const isLoaded = () => Object.keys(createRequire(import.meta.url).cache).some((path) => path.includes('pg-pool'));
       await openStore(undefined, 'default');
       const before = isLoaded();
