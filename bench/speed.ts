@@ -34,7 +34,7 @@ function run([program, ...args]: readonly string[], env = {}): { output: string;
   const output = execFileSync(program!, args, {
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
-    env: { ...process.env, ...env },
+    env: { ...process.env, PYTHONDONTWRITEBYTECODE: '', ...env },
   });
   return { output, seconds: (performance.now() - started) / 1000 };
 }

@@ -14,22 +14,25 @@ async function bestRate(operations: number, runs: number, work: () => Promise<un
   return best;
 }
 
-/** A float32 product of the entailer's largest shape, with prepacked weights, on the same runtime and threads. */
+/** Float32 products of the entailer's largest shapes, with prepacked weights, on the same runtime and threads. */
 export async function bareProductRate(): Promise<number> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   const { openSession, Tensor } = await import('../../src/models/runtime/onnx-runtime.ts');
-  const [rows, inner, columns, repeats] = [768, 768, 3072, 40];
-  const values = (count: number): Float32Array => new Float32Array(count).map(seededRandom(1));
+  const [rows, narrow, wide, repeats] = [768, 768, 3072, 10];
+  const random = seededRandom(1);
+  // Of this size, the values neither overflow nor vanish along the chain.
+  const values = (count: number, size: number): Float32Array =>
+    new Float32Array(count).map(() => size * (random() - 0.5));
   const graph = new OnnxWriter();
-  const factors = [
-    graph.input('x', 'float32', [rows, inner]),
-    graph.constant(values(inner * columns), [inner, columns]),
-  ];
-  const session = await openSession(graph.serialise(graph.op('MatMul', factors)));
-  const x = new Tensor('float32', values(rows * inner), [rows, inner]);
-  return bestRate(2 * rows * inner * columns * repeats, 5, async () => {
-    for (let repeat = 0; repeat < repeats; repeat++) await session.run({ x });
-  });
+  const widen = graph.constant(values(narrow * wide, Math.sqrt(12 / narrow)), [narrow, wide]);
+  const shrink = graph.constant(values(narrow * wide, Math.sqrt(12 / wide)), [wide, narrow]);
+  // One run holds them all, so that the cost of a call and of copying its output doesn't count.
+  let product = graph.input('x', 'float32', [rows, narrow]);
+  for (let repeat = 0; repeat < repeats; repeat++)
+    product = graph.op('MatMul', [graph.op('MatMul', [product, widen]), shrink]);
+  const session = await openSession(graph.serialise(product));
+  const x = new Tensor('float32', values(rows * narrow, 1), [rows, narrow]);
+  return bestRate(4 * rows * narrow * wide * repeats, 10, () => session.run({ x }));
 }
 
 /** Counts only the products that are carried out, on batches of six pairs of 128 tokens. */

@@ -26,24 +26,24 @@ const WIDE_BYTES = 900;
 /** A first reading this sure makes the second unnecessary. */
 const SETTLED = 0.8;
 
-export async function readClaims(
+/** The wider reading costs twice the first, so it is kept for claims that the first leaves `inDoubt`. */
+export async function readClaims<One extends Inquiry>(
   entailer: Entailer,
-  inquiries: readonly Inquiry[],
+  inquiries: readonly One[],
+  inDoubt: (inquiry: One, first: Readings) => boolean,
   options: CallOptions,
 ): Promise<Readings[]> {
   const tight = await entail(entailer, inquiries, (claim) => claim.statement, TIGHT_BYTES, options);
-  const doubtful = inquiries.filter(({ claim, sources, selection: { ranked } }, index) => {
-    const hasMore =
-      claim.alternative || windowOf(sources, ranked, WIDE_BYTES) !== windowOf(sources, ranked, TIGHT_BYTES);
-    return tight[index]!.entailment < SETTLED && hasMore;
+  const first = inquiries.map(({ sources }, index) => ({ tight: tight[index]!, sawAll: fitsWhole(sources) }));
+  const doubtful = inquiries.filter((inquiry, index) => {
+    if (tight[index]!.entailment >= SETTLED) return false;
+    const { claim, sources, selection } = inquiry;
+    const window = (bytes: number): string => windowOf(sources, selection.ranked, bytes);
+    return claim.alternative || (inDoubt(inquiry, first[index]!) && window(WIDE_BYTES) !== window(TIGHT_BYTES));
   });
   const wide = await entail(entailer, doubtful, (claim) => claim.alternative ?? claim.statement, WIDE_BYTES, options);
   const second = new Map(doubtful.map((inquiry, index) => [inquiry, wide[index]]));
-  return inquiries.map((inquiry, index) => ({
-    tight: tight[index]!,
-    wide: second.get(inquiry),
-    sawAll: fitsWhole(inquiry.sources),
-  }));
+  return inquiries.map((inquiry, index) => ({ ...first[index]!, wide: second.get(inquiry) }));
 }
 
 function fitsWhole({ statements }: Sources): boolean {

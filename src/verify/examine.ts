@@ -7,6 +7,7 @@ import { type Inquiry, inSourcesNotation, type Readings, readClaims } from './en
 import { type EvidenceSpan, findQuotation } from './evidence/quotation.ts';
 import { selectEvidence } from './evidence/select.ts';
 import { analyse, readSources, type Sources } from './evidence/sources.ts';
+import { riskOf, SHIPPED } from './risk.ts';
 import { type Comparison, compare } from './signals/comparison.ts';
 import { entailerSignals, isFirmlyRejected } from './signals/entailer-signals.ts';
 import { isPlainEdit, wordSignals } from './signals/word-signals.ts';
@@ -44,11 +45,16 @@ export async function examine(
   const findings = cases.map(compareWords);
   const open = findings.flat().filter((finding) => finding.kind === 'weighed');
   if (!entailer) return findings;
-  const readings = await readClaims(entailer, open, options);
+  const readings = await readClaims(entailer, open, wouldBeFlagged, options);
   let next = 0;
   return findings.map((claims) =>
     claims.map((finding) => (finding.kind === 'weighed' ? withReadings(finding, readings[next++]!) : finding)),
   );
+}
+
+/** By the shipped weights, whatever the verifier's own, so that findings can be weighed anew without the model. */
+function wouldBeFlagged(finding: Weighable, readings: Readings): boolean {
+  return riskOf(SHIPPED.claims, withReadings(finding, readings)) >= SHIPPED.claims.threshold;
 }
 
 function withReadings(finding: Weighable, readings: Readings): Weighable {
