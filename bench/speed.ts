@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { quantile, sum } from '../src/math/statistics.ts';
 import { createEmbedder } from '../src/models/embedder.ts';
+import { createEntailer } from '../src/models/entailer.ts';
 import { embedderForIndex } from '../src/pipeline/corpus.ts';
 import { corpusOf } from '../src/pipeline/open-index.ts';
 import { plainTopK } from '../src/pipeline/search/search.ts';
@@ -121,7 +122,9 @@ const sections: Record<string, () => Promise<void> | void> = {
   },
 
   async scaling() {
-    const verifier = createVerifier();
+    const entailer = createEntailer();
+    // A verifier remembers what it has read, so each answer gets a new one.
+    const verify = (input: VerifyInput): Promise<unknown> => createVerifier({ entailer }).verify(input);
     const all = sampledRows('ragtruth');
     const cases = all.flatMap(({ question, answer, context }, place) => {
       const claims = splitClaims(answer, question).map(({ start, end }) => answer.slice(start, end));
@@ -130,11 +133,11 @@ const sections: Record<string, () => Promise<void> | void> = {
     });
     const secondsOf = async (inputs: readonly VerifyInput[]): Promise<number> => {
       const times = [];
-      for (const input of inputs) times.push((await timed(() => verifier.verify(input))).seconds);
+      for (const input of inputs) times.push((await timed(() => verify(input))).seconds);
       return sum(times);
     };
     const chosen = cases.slice(0, 4);
-    await verifier.verify({ answer: 'It is warm.', context: 'It is hot.' });
+    await verify({ answer: 'It is warm.', context: 'It is hot.' });
     const whole = chosen.map(({ claims, ...rest }) => ({ ...rest, answer: claims.join('\n\n') }));
     const tenClaims = await secondsOf(whole);
     const oneClaim = await secondsOf(chosen.flatMap((one) => one.claims.map((answer) => ({ ...one, answer }))));
