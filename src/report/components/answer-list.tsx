@@ -8,6 +8,8 @@ import { Passage } from './passages.tsx';
 
 /** A browser lays out nothing inside a closed row, which is what lets thousands of them open at once. */
 const OPENED = 5;
+/** Later rows show each claim's evidence, but not all of the context, which is much of a page's weight. */
+const WITH_CONTEXT = 200;
 
 export function AnswerList({ rows }: { rows: readonly EvaluatedAnswer[] }): JSX.Element | null {
   if (rows.length === 0) return null;
@@ -17,19 +19,19 @@ export function AnswerList({ rows }: { rows: readonly EvaluatedAnswer[] }): JSX.
       title={rows.length > 1 ? 'Answers, worst first' : 'The answer'}
       lead="An answer's risk is that of its riskiest claim. Open a row to see each claim beside its evidence."
     >
-      <Rows of={worstFirst}>{(row, place) => <Answer key={place} row={row} open={place < OPENED} />}</Rows>
+      <Rows of={worstFirst}>{(row, place) => <Answer key={place} row={row} place={place} />}</Rows>
     </Section>
   );
 }
 
-function Answer({ row, open }: { row: EvaluatedAnswer; open: boolean }): JSX.Element {
+function Answer({ row, place }: { row: EvaluatedAnswer; place: number }): JSX.Element {
   const { id, question, answer, context, label, verification } = row;
   const { claims, risk, verdict } = verification;
   const sources = sourcesOf(context);
   const evidence = claims.flatMap((claim) => claim.evidence);
   const disagrees = label !== null && label !== Number(verdict === 'ungrounded');
   return (
-    <details open={open}>
+    <details open={place < OPENED}>
       <summary>
         <Verdict of={verification} />
         <bdi class="name">{id}</bdi>
@@ -48,12 +50,14 @@ function Answer({ row, open }: { row: EvaluatedAnswer; open: boolean }): JSX.Ele
         {claims.map((claim, index) => (
           <ClaimBesideEvidence key={index} claim={claim} sources={sources} />
         ))}
-        <details class="aside">
-          <summary>The context: {counted(sources.length, 'passage')}</summary>
-          {sources.map((source, index) => (
-            <Passage key={index} source={source} highlights={evidence.filter(({ passage }) => passage === index)} />
-          ))}
-        </details>
+        {place < WITH_CONTEXT && (
+          <details class="aside">
+            <summary>The context: {counted(sources.length, 'passage')}</summary>
+            {sources.map((source, index) => (
+              <Passage key={index} source={source} highlights={evidence.filter(({ passage }) => passage === index)} />
+            ))}
+          </details>
+        )}
       </div>
     </details>
   );
