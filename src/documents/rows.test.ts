@@ -22,9 +22,21 @@ describe('questions', () => {
     ['q.csv', `Exported,today\n,query,id\n0,${TEXTS[0]},a\n,query,id\n1,${quoted(TEXTS[1]!)},b`],
     ['q.txt', `id\ttext\n1\t${TEXTS[0]}\n2\t${TEXTS[1]}`],
     ['q.json', JSON.stringify(TEXTS)],
+    ['q.json', JSON.stringify({ id: [4, 5], question: TEXTS }, null, 2)],
+    ['q.json', JSON.stringify({ question: { ...TEXTS }, topic: { 0: null, 1: 'search' } })],
     ['q.jsonl', `\`\`\`json\n${TEXTS.map((question) => JSON.stringify({ question })).join('\n')}\n\`\`\`\n`],
   ])('%s reads the same as %j', async (name, content) => {
     expect(await questionsIn(name, content)).toEqual(TEXTS.map((text) => ({ text })));
+  });
+
+  test('a lone row is not taken for columns', async () => {
+    const row = { vector: [0.5, 1], relevant: ['a', 'b'] };
+    expect(await questionsIn('q.json', JSON.stringify(row))).toEqual([row]);
+  });
+
+  test('columns of different lengths are an error, not a guess', async () => {
+    const columns = JSON.stringify({ question: TEXTS, id: [1] });
+    expect(await questionsIn('q.json', columns)).toEqual([expect.stringContaining('`question` must be text')]);
   });
 
   test('standard input gives ids and lines', async () => {

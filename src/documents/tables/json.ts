@@ -3,6 +3,7 @@ import type { Limits } from '../../core/limits.ts';
 import { createLineCounter, linesOf } from '../encoding.ts';
 import { checkNesting } from '../nesting.ts';
 import { errorAtLine, invalid } from '../problems.ts';
+import { rowsOfColumns } from './json-columns.ts';
 import { type Outline, outlineJson } from './json-outline.ts';
 import { parseJson } from './literals.ts';
 import { type Cell, isObject, plainName, type RawRow } from './row.ts';
@@ -17,7 +18,7 @@ export function looksLikeJson(bytes: Buffer): boolean {
 
 /**
  * Reads JSON Lines, a list, objects one after another, or an object that wraps a list: the content decides, since
- * all of them get saved as .json and as .jsonl. A lone object is itself a row if it has one of `rowNames`.
+ * all of them get saved as .json and as .jsonl. A lone object with one of `rowNames` is a row, or holds columns.
  */
 export function readJsonRows(bytes: Buffer, rowNames: readonly string[], limits?: Partial<Limits>): Iterable<RawRow> {
   // Parsed as they are used, so that a large corpus is not in memory twice.
@@ -34,6 +35,15 @@ export function readJsonRows(bytes: Buffer, rowNames: readonly string[], limits?
     }
     return [{ ...parseRow(`{${textOf(member)}\n}`, { line: lineAt(member.start) }, limits), isAside: true }];
   };
+  const readLoneValue = (value: Outline): RawRow[] => {
+    const whole = readValue(value);
+    const columns = rowsOfColumns(Object.fromEntries(whole.cells));
+    const rows = columns?.map((cells, index) => {
+      const line = lineAt((value.children[0]!.children[index] ?? value).start);
+      return { line, location: { line, row: index + 1 }, cells };
+    });
+    return rows ?? [whole];
+  };
   const isRow = (value: Outline): boolean =>
     value.children.some((member) => rowNames.includes(plainName(member.key ?? '')));
 
@@ -41,7 +51,7 @@ export function readJsonRows(bytes: Buffer, rowNames: readonly string[], limits?
   return values.flatMap((value) => {
     const isWrapper = value.opener === '{' && values.length === 1 && value.isClosed && !isRow(value);
     if (isWrapper) return value.children.flatMap(readMember);
-    if (value.opener !== '[') return [readValue(value)];
+    if (value.opener !== '[') return values.length === 1 ? readLoneValue(value) : [readValue(value)];
     const rows = readItems(value);
     if (value.isClosed || rows.at(-1)?.error) return rows;
     const line = lineAt(value.end);
