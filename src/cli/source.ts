@@ -28,5 +28,6 @@ export async function withSource(
 }
 
 export function warnOfProblems(problems: readonly Problem[]): void {
-  warn(problems.map(({ file, message, line }) => `left out ${line ? 'a row of ' : ''}${file}: ${message}`));
+  const partOf = ({ line, pages }: Problem): string => (line ? 'a row of ' : pages ? 'part of ' : '');
+  warn(problems.map((problem) => `left out ${partOf(problem)}${problem.file}: ${problem.message}`));
 }

@@ -1,14 +1,20 @@
 import { type ErrorCode, GroundwireError, messageOf, systemCodeOf } from '../core/errors.ts';
 
-/** Why a folder, a file or one of its rows was left out. */
+/** Why a folder, a file or a part of one was left out. */
 export interface Problem {
   /** The id of the file or folder. */
   readonly file: string;
   readonly code: ErrorCode;
   /** The cause, without the file's name: "line 7: `text` is missing". */
   readonly message: string;
-  /** Set when only this line's row was left out. Without it, the whole file or folder was. */
+  /** Set when only this line's row was left out. */
   readonly line?: number;
+  /** Set when only these pages were left out. With neither, the whole file or folder was. */
+  readonly pages?: readonly number[];
+}
+
+export function concernsWholeFile({ line, pages }: Problem): boolean {
+  return line === undefined && pages === undefined;
 }
 
 const SYSTEM_CAUSES: Readonly<Record<string, string>> = {

@@ -43,7 +43,7 @@ async function parseFile(id: string, bytes: Buffer, limits?: Partial<Limits>): P
     case 'html':
       return oneDocument((await import('./formats/html.ts')).readHtml(bytes, limits));
     case 'pdf':
-      return oneDocument(await (await import('./formats/pdf.ts')).readPdf(bytes, limits));
+      return (await import('./formats/pdf.ts')).readPdf(id, bytes, limits);
     case 'docx':
       return oneDocument(await (await import('./formats/docx.ts')).readDocx(bytes, limits));
     case 'unsupported':

@@ -35,6 +35,17 @@ test.each([
   ]);
 });
 
+test('names the pages that are only an image, but not a blank one, and keeps the rest', async () => {
+  const document = await PDFDocument.load(await pdf([['Cover'], [], [], ['With a logo'], []]));
+  const pixel = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==';
+  const image = await document.embedPng(pixel);
+  for (const index of [1, 3, 4]) document.getPage(index).drawImage(image, { width: 500, height: 600 });
+  expect(await read('a.pdf', await document.save())).toMatchObject({
+    documents: [{ text: 'Cover\n\nWith a logo' }],
+    problems: [{ file: 'a.pdf', pages: [2, 5], message: expect.stringMatching(/^pages 2, 5: .*OCR/) }],
+  });
+});
+
 test('stops when the text passes the limit', async () => {
   const { problems } = await read('a.pdf', await pdf([['12345'], ['12345']]), { limits: { maxUnpackedBytes: 9 } });
   expect(problems).toMatchObject([{ code: 'LIMIT_EXCEEDED' }]);

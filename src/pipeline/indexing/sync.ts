@@ -2,6 +2,7 @@ import { relative, resolve, sep } from 'node:path';
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
+import { concernsWholeFile } from '../../documents/problems.ts';
 import { listFiles, type Problem, readDocuments, type SourceFile } from '../../documents/source.ts';
 import { isPostgresUrl } from '../../store/open-store.ts';
 import type { Corpus } from '../corpus.ts';
@@ -17,7 +18,7 @@ export interface SyncOptions extends CallOptions {
 }
 
 export interface SyncResult extends Changes {
-  /** Files and rows that were left out, each with its cause. */
+  /** Files, rows and pages that were left out, each with its cause. */
   readonly problems: readonly Problem[];
 }
 
@@ -84,7 +85,7 @@ export async function syncSource(corpus: Corpus, path: string, options: SyncOpti
     }
     for (const problem of [...read.problems, ...duplicates]) problems.push(problem);
     // A file that failed, or lost an id to another, is tried again next time.
-    if (duplicates.length === 0 && read.problems.every(({ line }) => line))
+    if (duplicates.length === 0 && !read.problems.some(concernsWholeFile))
       files.push([file.id, stampOf(file), read.problems]);
     options.onProgress?.({ task: 'Reading files', done: index + 1, total: changed.length });
     if (size > GROUP_SIZE) await flush([]);
@@ -92,7 +93,7 @@ export async function syncSource(corpus: Corpus, path: string, options: SyncOpti
   if (owners.size === 0) throw emptySource(path, problems);
 
   // What couldn't be read isn't known to be gone.
-  const unread = problems.filter(({ line }) => !line).map(({ file }) => file);
+  const unread = problems.filter(concernsWholeFile).map(({ file }) => file);
   const isUnread = (origin: string): boolean => unread.some((file) => origin === file || origin.startsWith(`${file}/`));
   await flush(catalog.filter(({ id, origin }) => origin && !owners.has(id) && !isUnread(origin)).map(({ id }) => id));
   await settings.set('sync', { root, files, finished: unread.length === 0 } satisfies SyncState);
