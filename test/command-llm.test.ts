@@ -45,6 +45,17 @@ test('a bad key is an error of one line, without the key', async () => {
   });
 });
 
+test('a question that the LLM fails on spoils only its row, until three do in a row', async () => {
+  const filtered = chat('', { finish: 'content_filter' });
+  const replies = [filtered, filtered, chat(BACKED)];
+  const input = jsonLines(Array(8).fill({ text: QUESTION }));
+  const reply = (...call) => (replies.shift() ?? filtered)(...call);
+  const { status, rows, stderr } = await run(['ask', '--questions', '-', '--json'], reply, input);
+  const failed = 'MODEL_FAILED';
+  expect(rows().map((row) => row.status ?? row.error.code)).toEqual([failed, failed, 'answered', failed, failed]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('content filter')]);
+});
+
 test('earlier messages come from a file or a row', async () => {
   const input = jsonLines([{ text: 'And for annual plans?' }, { text: 'Why?', messages: [] }, { text: 'Thanks' }]);
   const { status, rows } = await run(

@@ -13,6 +13,8 @@ interface RowJob<Row, Result> {
   /** With a report to write, results are kept, and the work goes on after the output's reader has left. */
   readonly report?: string;
   readonly rowsAtOnce: number;
+  /** True when an LLM is asked, which may fail on one row and not on the next. */
+  readonly mayFailByChance?: boolean;
   process(rows: Row[]): Promise<Result[]>;
   fails(result: Result): boolean;
   render(result: Result, row: Row, id: string): string;
@@ -26,20 +28,29 @@ export interface Processed<Row, Result> {
   readonly done: readonly { readonly id: string; readonly row: Row; readonly result: Result }[];
 }
 
+/** After this many, the fault is no longer the rows'. */
+const FAILURES_IN_A_ROW = 3;
+
 /** Prints a result for each row, in order, and sets the exit status. A bad row doesn't stop the others. */
 export async function processRows<Row, Result extends { readonly warnings: readonly string[] }>(
   rows: readonly InputRow<Row>[],
   job: RowJob<Row, Result>,
 ): Promise<Processed<Row, Result>> {
   let failed = 0;
+  let modelFailures = 0;
   const errors: RowError[] = [];
   const done = [];
   for (let start = 0; start < rows.length && (job.report || process.stdout.writable); start += job.rowsAtOnce) {
     const part = rows.slice(start, start + job.rowsAtOnce);
     const readable = part.flatMap((row) => ('value' in row ? row : []));
+    const isTolerant = job.mayFailByChance && modelFailures + 1 < FAILURES_IN_A_ROW;
     const results = await (job.single
       ? job.process(readable.map(({ value }) => value))
-      : attempt(readable, job.process));
+      : attempt(readable, job.process, isTolerant ? ['MODEL_FAILED'] : []));
+    const hasModelFailed = results.some(
+      (result) => result instanceof GroundwireError && result.code === 'MODEL_FAILED',
+    );
+    modelFailures = hasModelFailed ? modelFailures + 1 : 0;
     for (const row of part) {
       const result = 'error' in row ? row.error : results.shift()!;
       if (result instanceof GroundwireError) {

@@ -106,6 +106,7 @@ function define<Result extends { readonly warnings: readonly string[] }>(
           ...flags,
           single,
           rowsAtOnce: 1,
+          mayFailByChance: models.generator !== undefined,
           async process([row]) {
             // The pipeline checks their shape.
             const messages = (row!.messages as Message[] | undefined) ?? earlier;
