@@ -8,6 +8,8 @@ export interface Block {
   /** The offset in the HTML of the element that holds it. */
   readonly start: number;
   readonly isHeading?: boolean;
+  /** Set on a term or definition that is a single line. */
+  readonly part?: 'dt' | 'dd';
 }
 
 export function blocksOf(parent: Element): Block[] {
@@ -49,8 +51,27 @@ function render(element: Element): Block[] {
   }
   if (name === 'pre') return [{ text: fenced(rawTextOf(element)), start }];
   if (name === 'ul' || name === 'ol') return [{ text: listOf(element), start }];
+  if (name === 'dl') return joinDefinitions(blocksOf(element));
+  if (name === 'dt' || name === 'dd') {
+    const blocks = blocksOf(element);
+    const isLine = blocks.length === 1 && !blocks[0]!.isHeading && !blocks[0]!.text.includes('\n');
+    return isLine ? [{ ...blocks[0]!, part: name }] : blocks;
+  }
   const rows = name === 'table' ? describeTable(element) : undefined;
   return rows?.map((text) => ({ text: escapeMarkdown(text), start })) ?? blocksOf(element);
+}
+
+/** Puts short definitions on their term's line, as in a table's row, so that a passage or a quotation has both. */
+function joinDefinitions(blocks: readonly Block[]): Block[] {
+  const joined: Block[] = [];
+  for (const block of blocks) {
+    const last = joined.at(-1);
+    if (block.part === 'dd' && last?.part) {
+      const mark = /[.:;!?：。？]$/.test(last.text) ? '' : last.part === 'dt' ? ':' : ';';
+      joined[joined.length - 1] = { ...block, start: last.start, text: `${last.text}${mark} ${block.text}` };
+    } else joined.push(block);
+  }
+  return joined;
 }
 
 function fenced(code: string): string {

@@ -57,3 +57,11 @@ test.each([
 ])('names why a page is left out (%#)', async (html, cause) => {
   expect((await read('page.html', html)).problems).toMatchObject([{ message: expect.stringContaining(cause) }]);
 });
+
+test('short definitions join their terms, and longer ones keep their shape', async () => {
+  const html = `<dl><dt>Hours<dd>9 to 5</dd><div><dt>Colours:<dd>red<dd><p>blue</p></dd></div><dt>Open late?<dd>No.
+    <dt>Setup<dd><p>Run it.</p><pre>go</pre></dl>`;
+  expect(await textOf(html)).toBe(
+    'Hours: 9 to 5\n\nColours: red; blue\n\nOpen late? No.\n\nSetup\n\nRun it.\n\n```\ngo\n```',
+  );
+});
