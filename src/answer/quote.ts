@@ -3,9 +3,22 @@ import type { CallOptions } from '../core/call.ts';
 import type { Span } from '../core/document.ts';
 import type { Reranker } from '../core/models.ts';
 import { top } from '../math/top.ts';
-import { type Block, piecesOf, splitBlocks } from '../text/blocks.ts';
+import { splitBlocks } from '../text/blocks.ts';
 import { plainText } from '../text/markup.ts';
-import { keywordsOf } from '../text/words.ts';
+import { isNegation, keywordsOf, wordsOf } from '../text/words.ts';
+import { isLabel, isQuestion, mayBeLabel } from './labels.ts';
+import {
+  ASKS_HOW,
+  hasAll,
+  isSingledOut,
+  type Piece,
+  piecesIn,
+  type Reading,
+  SHORT,
+  sharedKeywords,
+  textOf,
+} from './reading.ts';
+import { withStructure } from './structure.ts';
 
 export interface QuoteRequest {
   readonly question: string;
@@ -15,10 +28,6 @@ export interface QuoteRequest {
   /** A span that the quotation has to hold. */
   readonly around?: Span;
   readonly isBoilerplate: (sentence: string) => boolean;
-}
-
-interface Piece extends Span {
-  readonly block: Block;
 }
 
 /** How far around the passage the document's structure is read. */
@@ -42,31 +51,33 @@ export async function chooseQuote(
     end: block.end + offset,
   }));
   const within = (span: Span): boolean => span.start < passage.end && span.end > passage.start;
-  const slice = ({ start, end }: Span): string => text.slice(start, end);
   const all = blocks
     .filter((block) => within(block) && block.kind !== 'heading')
-    .flatMap((block) =>
-      piecesOf(text, block)
-        .filter(within)
-        .map((span) => ({ ...span, block })),
-    );
-  const readable = all.filter((piece) => keywordsOf(plainText(slice(piece))).length > 0);
-  const own = readable.filter((piece) => !request.isBoilerplate(slice(piece)));
+    .flatMap((block) => piecesIn(text, block).filter(within));
+  const readable = all.filter((piece) => keywordsOf(plainText(textOf(text, piece))).length > 0);
+  const own = readable.filter((piece) => !request.isBoilerplate(textOf(text, piece)));
   const pieces = own.length > 0 ? own : readable;
   if (pieces.length === 0) return passage;
 
   const scores = await scoresOf(
     question,
-    pieces.map((piece) => plainText(slice(piece))),
+    pieces.map((piece) => plainText(textOf(text, piece))),
     reranker,
     options,
   );
   const holder = around ? pieces.findIndex(({ end }) => end > around.start) : -1;
   const best = holder >= 0 ? holder : top(scores, 1)[0]!.index;
-  const chosen = withNeighbours(text, pieces, scores, best);
-  const span = withStructure(text, blocks, chosen[0]!, chosen.at(-1)!);
   // Text without a sentence's end may run on for pages.
-  return pieces[best]!.end - pieces[best]!.start > 4 * (passage.end - passage.start) ? passage : span;
+  if (pieces[best]!.end - pieces[best]!.start > 4 * (passage.end - passage.start)) return passage;
+
+  const reading = { question, text, blocks };
+  const spans = [best, ...ruleBehind(reading, pieces, scores, best)].map((index) => {
+    const piece = pieces[index]!;
+    const chosen =
+      withAnswer(reading, piece) ?? wholeParagraph(reading, piece) ?? withNeighbours(text, pieces, scores, index);
+    return withStructure(reading, chosen[0]!, chosen.at(-1)!);
+  });
+  return { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
 }
 
 async function scoresOf(
@@ -85,54 +96,72 @@ async function scoresOf(
   return sentences.map((sentence) => 2 * new Set(keywordsOf(sentence).filter((stem) => asked.has(stem))).size);
 }
 
+/**
+ * "We don't take cheques" is only the exception to "We take:". Where the best sentence denies, finds the best one that
+ * affirms and has all the same words of the question.
+ */
+function ruleBehind(
+  { question, text }: Reading,
+  pieces: readonly Piece[],
+  scores: readonly number[],
+  best: number,
+): number[] {
+  const denies = (words: string): boolean => wordsOf(words).some(({ form }) => isNegation(form));
+  const sentences = pieces.map((piece) => textOf(text, piece));
+  const shared = sharedKeywords(question, sentences[best]!);
+  if (shared.length === 0 || denies(question) || !denies(sentences[best]!)) return [];
+  const affirms = (sentence: string): boolean => !denies(sentence) && !isQuestion(sentence) && hasAll(sentence, shared);
+  const rules = sentences.flatMap((sentence, index) => (affirms(sentence) ? index : []));
+  return rules.sort((a, b) => scores[b]! - scores[a]!).slice(0, 1);
+}
+
+/** A label is answered by the rest of its paragraph or else by the next, even past the end of the passage. */
+function withAnswer({ text, blocks }: Reading, label: Piece): Piece[] | undefined {
+  const { block } = label;
+  const isProse = block.kind === 'paragraph';
+  if (!(isProse ? mayBeLabel(textOf(text, label)) : block.kind === 'list' && isQuestion(textOf(text, label)))) return;
+  const home = label.end < block.end ? block : blocks[blocks.indexOf(block) + 1];
+  if (home?.kind !== block.kind) return;
+  // Lines that end without a full stop are an address or a list, which would mislead if cut short.
+  const mostInProse = /\p{Sentence_Terminal}\W{0,3}$/u.test(text.slice(home.start, home.end).slice(-4))
+    ? MAX_SENTENCES
+    : Infinity;
+  const following = piecesIn(text, home)
+    .filter((piece) => piece.start >= label.end && piece.end - label.end <= SHORT)
+    .slice(0, isProse ? mostInProse : 1)
+    .filter((piece) => plainText(textOf(text, piece)) !== '');
+  const nextLabel = following.findIndex((piece, index) => index > 0 && isLabel(textOf(text, piece)));
+  return [label, ...(nextLabel < 0 ? following : following.slice(0, nextLabel))];
+}
+
+/** A short paragraph comes whole when its heading is the question, or names the task that the question asks how to do. */
+function wholeParagraph(reading: Reading, piece: Piece): Piece[] | undefined {
+  const { question, text, blocks } = reading;
+  const heading = blocks[blocks.indexOf(piece.block) - 1];
+  if (piece.block.kind !== 'paragraph' || heading?.kind !== 'heading') return;
+  const shared = sharedKeywords(question, textOf(text, heading));
+  const isAsked = ASKS_HOW.test(question)
+    ? !isSingledOut(reading, piece)
+    : shared.length === keywordsOf(question).length;
+  const sentences = piecesIn(text, piece.block);
+  const fits = sentences.length <= MAX_SENTENCES && piece.block.end - piece.block.start <= SHORT;
+  return shared.length > 0 && isAsked && fits ? sentences : undefined;
+}
+
 function withNeighbours(text: string, pieces: readonly Piece[], scores: readonly number[], best: number): Piece[] {
-  const adjacent = (index: number): boolean =>
-    pieces[index + 1] !== undefined &&
-    pieces[index]?.block === pieces[index + 1]!.block &&
-    text.slice(pieces[index]!.end, pieces[index + 1]!.start).trim() === '';
+  /** Whether a sentence goes on from the one before it. In a FAQ, a question starts afresh. */
+  const continues = (index: number): boolean =>
+    pieces[index] !== undefined &&
+    pieces[index - 1]?.block === pieces[index].block &&
+    text.slice(pieces[index - 1]!.end, pieces[index].start).trim() === '' &&
+    !isQuestion(textOf(text, pieces[index]));
   const starts = (index: number): string => text.slice(pieces[index]!.start, pieces[index]!.start + 12);
   const isClose = (index: number): boolean => scores[index]! >= scores[best]! - CLOSE;
   let [first, last] = [best, best];
   while (last - first + 1 < MAX_SENTENCES) {
-    const asks = /[?？]\W{0,3}$/.test(text.slice(pieces[last]!.end - 4, pieces[last]!.end));
-    // A question in the text, as in a FAQ, is answered by what follows it.
-    if (asks && pieces[last + 1]) last++;
-    else if (adjacent(first - 1) && (LEANS_BACK.test(starts(first)) || isClose(first - 1))) first--;
-    else if (adjacent(last) && (isClose(last + 1) || LEANS_BACK.test(starts(last + 1)))) last++;
+    if (continues(first) && (LEANS_BACK.test(starts(first)) || isClose(first - 1))) first--;
+    else if (continues(last + 1) && (isClose(last + 1) || LEANS_BACK.test(starts(last + 1)))) last++;
     else break;
   }
   return pieces.slice(first, last + 1);
-}
-
-/** A list, table or code block comes whole after the sentence that introduces it, and code comes with that sentence. */
-function withStructure(text: string, blocks: readonly Block[], first: Piece, last: Piece): Span {
-  const index = blocks.indexOf(last.block);
-  const introduces = (block: Block | undefined): boolean =>
-    block?.kind === 'paragraph' && /[:：]\W{0,2}$/.test(text.slice(block.end - 3, block.end));
-  const isStructure = (block: Block | undefined): boolean =>
-    block !== undefined && block.kind !== 'paragraph' && block.kind !== 'heading';
-  /** Steps are often a list broken up by code. */
-  const endOfRun = (start: number): number => {
-    let end = start;
-    while (blocks[start]!.kind === 'list' && isStructure(blocks[end + 1]) && blocks[end + 1]!.kind !== 'table') end++;
-    return blocks[end]!.end;
-  };
-
-  if (last.block.kind === 'paragraph') {
-    const lead = piecesOf(text, last.block)
-      .slice(-2)
-      .find(({ start }) => start >= last.start);
-    const leadsOn = last.end === last.block.end || (lead?.start === last.start && introduces(last.block));
-    return { start: first.start, end: leadsOn && isStructure(blocks[index + 1]) ? endOfRun(index + 1) : last.end };
-  }
-  const isShort = last.block.end - last.block.start <= 1500;
-  const before = blocks[index - 1];
-  if (isShort && introduces(before)) return { start: piecesOf(text, before!).at(-1)!.start, end: endOfRun(index) };
-  if (last.block.kind === 'code' || (isShort && last.block.kind === 'table')) return last.block;
-  const lineEnd = text.indexOf('\n', last.end);
-  const leadsToCode = last.end === last.block.end && blocks[index + 1]?.kind === 'code';
-  return {
-    start: first.start,
-    end: leadsToCode ? blocks[index + 1]!.end : Math.min(last.block.end, lineEnd < 0 ? text.length : lineEnd),
-  };
 }
