@@ -34,6 +34,23 @@ test('ask answers from the handbook, finds an error code, and refuses the rest',
   ]);
 });
 
+test('ask quotes whole answers, and warns of a code that the evidence lacks', async () => {
+  const steps = '1. Open the app.\n2. Tap **Timetable**.\n3. Pick a class and tap **Book**.';
+  const folder = folderWith({
+    'gym.md': `# Gym\n\n**Locker rental**\n\n£4 a month.\n\n## Booking a class\n\n${steps}`,
+    'door.md': 'Door error D101 means that the card has expired. Door error D102 means that the gym is full.',
+  });
+  const questions = ['How much is locker rental?', 'How do I book a class?', 'What does door error D777 mean?'];
+  const { rows } = await groundwire(['ask', folder, '--questions', '-', '--gate', 'off', '--json'], {
+    input: jsonLines(questions.map((text) => ({ text }))),
+  });
+  expect(rows()).toMatchObject([
+    { status: 'answered', answer: '**Locker rental**\n\n£4 a month.', warnings: [] },
+    { status: 'answered', answer: steps, warnings: [] },
+    { warnings: [expect.stringContaining('D777')] },
+  ]);
+});
+
 test('--require-answer returns the short answer, and refuses what is only on the subject', async () => {
   const ask = async (question) =>
     (await groundwire(['ask', 'examples/handbook', question, '--require-answer', '--json'])).rows()[0];

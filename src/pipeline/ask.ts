@@ -1,3 +1,4 @@
+import { unmentionedWarnings } from '../answer/unmentioned.ts';
 import { demandCount, demandOneOf } from '../core/validate.ts';
 import { focusOf, smallTalkReply } from './answering/conversation.ts';
 import { eventsOf } from './answering/events.ts';
@@ -42,10 +43,12 @@ export function createPipeline({ index, generator, verifier = createVerifier() }
     const task = { question, evidence: found.evidence, verifier, policy, call: { signal, onProgress } };
     if (generator === ECHO) return plainResult('unverified', found, (await ECHO.generate(task)).text);
 
+    const focus = focusOf(asked, question);
     const { draft, outcome } = generator
       ? yield* write(generator, task, isLive)
-      : await check(await quote(corpus, focusOf(asked, question), found, task.call), task);
-    return checkedResult(corpus, found, draft, outcome, includeDraft);
+      : await check(await quote(corpus, focus, found, task.call), task);
+    const warnings = [...found.warnings, ...unmentionedWarnings(focus, draft.evidence)];
+    return checkedResult(corpus, { ...found, warnings }, draft, outcome, includeDraft);
   }
 
   const ask: Pipeline['ask'] = (question, options = {}) => resultOf(respond(question, options, false));
