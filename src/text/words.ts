@@ -86,3 +86,7 @@ const NEGATION =
 export function isNegation(form: string): boolean {
   return NEGATION.test(form);
 }
+
+export function negates(text: string): boolean {
+  return wordsOf(text).some(({ form }) => isNegation(form));
+}

@@ -2,6 +2,7 @@
 import type { CallOptions } from '../core/call.ts';
 import type { Entailer } from '../core/models.ts';
 import { trimSpan } from '../text/sentences.ts';
+import { keywordsOf } from '../text/words.ts';
 import { type Claim, splitClaims } from './claims/split-claims.ts';
 import { type Inquiry, inSourcesNotation, type Readings, readClaims } from './entailment.ts';
 import { type EvidenceSpan, findQuotation } from './evidence/quotation.ts';
@@ -10,6 +11,7 @@ import { analyse, readSources, type Sources } from './evidence/sources.ts';
 import { riskOf, SHIPPED } from './risk.ts';
 import { type Comparison, compare } from './signals/comparison.ts';
 import { entailerSignals, isFirmlyRejected } from './signals/entailer-signals.ts';
+import { LIGHT } from './signals/light-words.ts';
 import { isPlainEdit, wordSignals } from './signals/word-signals.ts';
 
 /** An answer to check, after validation. */
@@ -70,7 +72,11 @@ export function isQuotation(one: Case): boolean {
 
 /** What would be an aside in an answer, such as "Please ask your manager.", is a claim when quoted from the context. */
 function claimsOf({ question, answer, passages }: Case): Claim[] {
-  const claims = splitClaims(answer, question);
+  let known: ReadonlySet<string> | undefined;
+  const claims = splitClaims(answer, question, (text) => {
+    known ??= new Set(passages.flatMap(keywordsOf));
+    return keywordsOf(text).some((stem) => known!.has(stem) && !LIGHT.has(stem));
+  });
   if (claims.length > 0 || answer.trim() === '') return claims;
   const whole = { ...trimSpan(answer, 0, answer.length), assertion: answer, statement: answer };
   return findQuotation(passages, answer, whole) ? [whole] : [];

@@ -1,4 +1,6 @@
 // What an answer says besides its claims: courtesies, refusals, and talk about its own sources.
+import { negates } from '../../text/words.ts';
+import { DANGLING } from '../lead-ins.ts';
 
 const SOURCES = String.raw`(?:(?:the|these|those|this|your|my|all|any of the|all three) )?(?:(?:given|provided|above|available|retrieved|supplied|structured) ){0,2}(?:passages?|documents?|documentation|context|sources?|texts?|articles?|information|data|excerpts?)\b(?: \d\b(?:(?:,| and|, and| &) \d\b){0,4})?(?: (?:provided|given|above|available|you provided|i have))?`;
 const I_AM = "(?:i am|i'm|we are|we're)";
@@ -91,10 +93,6 @@ const PRESUPPOSITION =
 const PREAMBLE =
   /^(?:here|below)(?:'s| is| are)\b|\b(?:as follows|(?:these|following|the) (?:\w+ )?(?:steps|instructions|tips)|summary|overview|answer to (?:the|your) question)\b/i;
 
-/** A lead-in that its list completes: "The plan includes:". */
-export const DANGLING =
-  / (?:includes?|including|such as|are|is|be|to|for|by|with|can|should|need|has|have|offers?|contains?)(?: the following)?:$/;
-
 /** The plainest greetings and refusals of a few other languages. */
 const FOREIGN_ASIDE =
   /^[¡¿]?(?:hallo|bonjour|hola|ciao|olá|danke|merci|gracias|你好|您好|谢谢|こんにちは|(?:das weiß ich|ich weiß(?: es)?) (?:leider )?nicht|je ne sais pas|no (?:lo )?sé|non lo so|não sei|я не знаю|(?:抱歉，|对不起，)?我?不知道|わかりません|分かりません)[.!。！]?$/iu;
@@ -131,6 +129,12 @@ export function assertionIn(sentence: string): string {
 
 function isPlainQuestion(sentence: string): boolean {
   return /[?？؟]\W{0,2}$/.test(sentence) && (REQUEST.test(sentence) || !PRESUPPOSITION.test(sentence));
+}
+
+/** What a lead-in says about its subject: "Here are the banned items:" becomes "the banned items:". */
+export function withoutAnnouncement(leadIn: string): string {
+  const rest = leadIn.replace(/^(?:here|below)(?:'s| is| are) (?:a list of |some )?|,? as follows(?=:$)/gi, '');
+  return PREAMBLE.test(rest) && !negates(rest) ? '' : rest;
 }
 
 /** "Here are the steps:" and the like, which only announce what follows. */

@@ -1,10 +1,12 @@
 import type { Span } from '../../core/document.ts';
-import { type Block, cutSpan, LIST_MARKER, piecesOf, splitBlocks } from '../../text/blocks.ts';
+import { type Block, cutSpan, LIST_MARKER } from '../../text/blocks.ts';
 import { tidy } from '../../text/markup.ts';
-import { cellsOf, isRule, shortName } from '../../text/tables.ts';
+import { type Cell, cellsOf, isRule, shortName } from '../../text/tables.ts';
+import { type Fact, jsonFacts, NO_VALUE, rowFacts } from '../evidence/structured.ts';
+import { blocksWithPieces, type Piece } from '../lead-ins.ts';
 import { assertionIn, withoutCitations } from './asides.ts';
 
-export interface Sentence extends Span {
+export interface Sentence extends Piece {
   readonly kind: Block['kind'];
   /** Without markup and citations. */
   readonly clean: string;
@@ -22,20 +24,19 @@ const STATES =
 /** An answer's sentences, list items, table rows and code blocks. */
 export function sentencesOf(answer: string): Sentence[] {
   const slice = (span: Span | undefined): string => (span ? answer.slice(span.start, span.end) : '');
-  return splitBlocks(answer, { frontMatter: false }).flatMap((block) => {
+  return blocksWithPieces(answer).flatMap((block) => {
     const { kind } = block;
-    const pieces = kind === 'code' ? [block] : piecesOf(answer, block);
-    const columns =
-      kind === 'table' && isRule(slice(pieces[1])) ? cellsOf(slice(pieces[0]), '|').map(({ text }) => text) : undefined;
+    const pieces: readonly Piece[] = kind === 'code' ? [block] : block.pieces;
+    const columns = kind === 'table' && isRule(slice(pieces[1])) ? cellsOf(slice(pieces[0]), '|') : undefined;
     return pieces.slice(columns ? 2 : 0).flatMap((piece) => {
       const raw = slice(piece);
       if ((kind === 'heading' || isBoldTitle(answer, piece)) && !STATES.test(raw.slice(0, 300))) return [];
       const start = piece.start + (LIST_MARKER.exec(raw) ?? /^(?:>|#+)\s*/.exec(raw) ?? [''])[0].length;
       const size = Math.floor((MAX_CLAIM_BYTES * raw.length) / Buffer.byteLength(raw));
       return cutSpan(answer, { start, end: piece.end }, size, 0).map((span) => {
-        const text = columns ? rowStatement(columns, slice(span)) : slice(span);
+        const text = columns ? rowStatement(columns, slice(span)) : jsonStatement(slice(span));
         const clean = tidy(kind === 'code' ? text : withoutCitations(text));
-        return { ...span, kind, clean, assertion: kind === 'code' ? clean : assertionIn(clean) };
+        return { ...span, leadIn: piece.leadIn, kind, clean, assertion: kind === 'code' ? clean : assertionIn(clean) };
       });
     });
   });
@@ -47,8 +48,18 @@ function isBoldTitle(answer: string, { start, end }: Span): boolean {
   return /^\*\*[^*\d]+\*\*:?$/.test(answer.slice(start, end)) && below.test(answer.slice(end, end + 20));
 }
 
-function rowStatement(columns: readonly string[], row: string): string {
-  return cellsOf(row, '|')
-    .map((cell, index) => `${shortName(columns[index] ?? '')}: ${cell.text}`)
-    .join('; ');
+function rowStatement(columns: readonly Cell[], row: string): string {
+  const cells = cellsOf(row, '|');
+  const listed = cells.map((cell, index) => `${shortName(columns[index]?.text ?? '')}: ${cell.text}`);
+  return inProse(rowFacts(columns, cells)) ?? listed.join('; ');
+}
+
+function jsonStatement(text: string): string {
+  return inProse(jsonFacts(text.replace(/^(?:```|~~~).*/gm, '')) ?? []) ?? text;
+}
+
+/** In the words that the context's tables and JSON are put into, where those fit. An empty value claims nothing. */
+function inProse(facts: readonly Fact[]): string | undefined {
+  const prose = facts.flatMap(({ text }) => (text.startsWith(NO_VALUE) ? [] : text)).join(' ');
+  return prose && Buffer.byteLength(prose) <= MAX_CLAIM_BYTES ? prose : undefined;
 }

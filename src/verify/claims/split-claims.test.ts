@@ -62,7 +62,19 @@ test('list items complete their lead-in, and table rows get their columns', () =
     'The plan includes daily backups',
     'The plan includes phone support',
   ]);
-  expect(statements('| Plan | Price |\n|---|---|\n| Basic | $10 |')).toEqual(['Plan: Basic; Price: $10']);
+  expect(statements('| Plan | Price |\n|---|---|\n| Basic | $10 |')).toEqual(['The price of plan Basic is $10.']);
+});
+
+test('a title binds its items when it negates or the context knows it', () => {
+  const answer = '**Pros**\n- Quiet\n- Basic\n  - Ten seats\n- Sauna\n\n**Not included**\n- Parking';
+  const claims = splitClaims(answer, '', (text) => text === 'Basic');
+  expect(claims.map(({ statement }) => statement)).toEqual([
+    'Quiet',
+    'Basic',
+    'Basic: Ten seats',
+    'Sauna',
+    'Not included: Parking',
+  ]);
 });
 
 test('text without an end is checked in parts, all of it', () => {

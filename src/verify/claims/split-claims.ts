@@ -1,6 +1,7 @@
 import type { Span } from '../../core/document.ts';
-import { isNegation, keywordsOf, wordsOf } from '../../text/words.ts';
-import { DANGLING, isPreamble } from './asides.ts';
+import { keywordsOf, negates } from '../../text/words.ts';
+import { completed, DANGLING, FINITE_VERB, needsLeadIn } from '../lead-ins.ts';
+import { assertionIn, isPreamble, withoutAnnouncement, withoutCitations } from './asides.ts';
 import { hasPronoun, resolvePronoun } from './pronouns.ts';
 import { affirmedBy, statementOf, wantsPhrase } from './questions.ts';
 import { MAX_CLAIM_BYTES, type Sentence, sentencesOf } from './sentences.ts';
@@ -20,22 +21,23 @@ export interface Claim extends Span {
 
 const YES_OR_NO =
   /^(?:(yes|yeah|yep|yup|correct|true|absolutely|definitely)|no|nope|false|incorrect)(?=[^\p{L}\p{N}]*$| ?[,—–:;])/iu;
-const FINITE_VERB =
-  /\b(?:is|are|was|were|has|have|had|can|cannot|will|would|should|must|may|do|does|did)\b|n't\b|^(?:i|you|we|he|she|it|they)\b/i;
 const VERB_AFTER_SUBJECT = /(?:^The \S+|(?:^| )[^\p{Ll}\d\s]\S*) \p{Ll}{2,}(?:s|ed) (?!of )/u;
 
-export function splitClaims(answer: string, question: string): Claim[] {
+/** `isKnown` says whether the context speaks of something. */
+export function splitClaims(
+  answer: string,
+  question: string,
+  isKnown: (text: string) => boolean = () => false,
+): Claim[] {
   const sentences = sentencesOf(answer);
   const claims: Claim[] = [];
-  let leadIn: Sentence | undefined;
   for (const [index, sentence] of sentences.entries()) {
-    const { assertion, kind } = sentence;
-    if (kind !== 'list') leadIn = DANGLING.test(assertion) && assertion.length < 150 ? sentence : undefined;
+    const { assertion } = sentence;
     const previous = claims.at(-1);
     const reply = replyIn(answer, sentence, previous ? '' : question, sentences.length === 1);
     if (reply) claims.push(...reply);
     else if (assertion && !(isPreamble(assertion) && index < sentences.length - 1)) {
-      claims.push(standalone(sentence, { question, previous, leadIn }));
+      claims.push(underLeadIn(sentence, isKnown) ?? standalone(sentence, { question, previous }));
     }
   }
   return claims;
@@ -66,21 +68,31 @@ function replyIn(answer: string, sentence: Sentence, question: string, isAlone: 
 function restates(assertion: string, statement: string, denied: boolean): boolean {
   const said = new Set(keywordsOf(assertion));
   const asked = keywordsOf(statement);
-  const negates = (text: string): boolean => wordsOf(text).some(({ form }) => isNegation(form));
   const lost = asked.filter((stem) => !said.has(stem));
   const repeats = lost.length <= asked.length / 2 && (denied || !lost.some((stem) => /\d/.test(stem)));
   return repeats && (denied ? negates(assertion) || lost.length > 0 : negates(assertion) === negates(statement));
 }
 
+/** A title that the context knows nothing of, such as "Pros", only sorts the answer, and is left out. */
+function underLeadIn(
+  { start, end, assertion, kind, leadIn }: Sentence,
+  isKnown: (text: string) => boolean,
+): Claim | undefined {
+  if (!leadIn || !needsLeadIn(assertion, kind)) return undefined;
+  const opening = withoutAnnouncement(assertionIn(withoutCitations(leadIn.text)));
+  const isBinding =
+    DANGLING.test(opening) ||
+    negates(opening) ||
+    (isKnown(opening) && (isPhrase(assertion, '') || hasPronoun(assertion)));
+  if (!isBinding) return undefined;
+  return { start, end, assertion, statement: completed(opening, assertion), leansOn: leadIn.start };
+}
+
 function standalone(
   { start, end, assertion, kind }: Sentence,
-  { question, previous, leadIn }: { question: string; previous?: Claim; leadIn?: Sentence },
+  { question, previous }: { question: string; previous?: Claim },
 ): Claim {
   const claim = { start, end, assertion };
-  if (kind === 'list' && leadIn && isPhrase(assertion, '')) {
-    const statement = `${leadIn.assertion.replace(/(?: the following)?:$/, '')} ${assertion}`;
-    return { ...claim, statement, alternative: assertion, leansOn: leadIn.start };
-  }
   const phrase = assertion.replace(
     /^(?:It is|It was|It's|That is|That was|That would be|The answer is) (?=[\p{Lu}\d])/u,
     '',

@@ -1,5 +1,6 @@
 import { sum } from '../../math/statistics.ts';
 import { top } from '../../math/top.ts';
+import { standingFor } from './rivals.ts';
 import type { Analysis, Sources } from './sources.ts';
 
 /** Indices of statements. */
@@ -27,8 +28,12 @@ export function selectEvidence(sources: Sources, claim: Analysis, question: Anal
   }
 
   const pairs = new Set(claim.words.slice(1).map((word, i) => `${claim.words[i]!.stem} ${word.stem}`));
-  const shortlist = top(scores, SHORTLIST)
-    .filter(({ score }) => score > 0)
+  const scored = top(scores, SHORTLIST).filter(({ score }) => score > 0);
+  const standing = standingFor(
+    claim,
+    scored.map(({ index }) => statements[index]!),
+  );
+  const shortlist = scored
     .map(({ index, score }) => {
       const { words } = statements[index]!;
       const shared = words.filter((word, i) => i > 0 && pairs.has(`${words[i - 1]!.stem} ${word.stem}`)).length;
@@ -42,6 +47,7 @@ export function selectEvidence(sources: Sources, claim: Analysis, question: Anal
     const holder = holders.get(term)?.[0];
     if (holder !== undefined && !candidates.has(holder)) candidates.set(holder, 0);
   }
+  for (const index of candidates.keys()) if (standing(statements[index]!) === 'barred') candidates.delete(index);
   const uncovered = new Set(claim.terms);
   const core: number[] = [];
   while (core.length < MAX_CORE) {
@@ -75,7 +81,10 @@ export function selectEvidence(sources: Sources, claim: Analysis, question: Anal
     ...neighbours(core, 2),
     ...statements.slice(0, SHORTLIST).keys(),
   ];
-  return { core, ranked: [...new Set(ranked)] };
+  return {
+    core,
+    ranked: [...new Set(ranked)].filter((index) => core.includes(index) || !standing(statements[index]!)),
+  };
 }
 
 /** The most promising statements that fit in `bytes`, as one text in the sources' order. */

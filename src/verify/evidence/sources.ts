@@ -1,8 +1,9 @@
 import type { Span } from '../../core/document.ts';
-import { type Block, cutSpan, piecesOf, shift, splitBlocks } from '../../text/blocks.ts';
+import { type Block, cutSpan, LIST_MARKER, shift } from '../../text/blocks.ts';
 import { tidy } from '../../text/markup.ts';
 import { keyOf, type Quantity, quantitiesOf } from '../../text/quantities.ts';
-import { type Word, wordsOf } from '../../text/words.ts';
+import { keywordsOf, type Word, wordsOf } from '../../text/words.ts';
+import { blocksWithPieces, completed, needsLeadIn } from '../lead-ins.ts';
 import { type Fact, jsonFacts, tableFacts } from './structured.ts';
 
 export interface Analysis {
@@ -18,6 +19,8 @@ export interface Statement extends Analysis, Span {
   readonly passage: number;
   readonly bytes: number;
   readonly structured: boolean;
+  /** The terms of what it is about: its row, object or list. */
+  readonly subject?: readonly string[];
 }
 
 export interface Sources {
@@ -44,7 +47,7 @@ export function readSources(passages: readonly string[]): Sources {
   const holders = new Map<string, number[]>();
   const prefixes = new Set<string>();
   for (const [passage, text] of passages.entries()) {
-    for (const fact of factsIn(text)) {
+    for (const { about, ...fact } of factsIn(text)) {
       const analysis = analyse(tidy(fact.text));
       if (analysis.words.length === 0) continue;
       for (const term of analysis.terms) {
@@ -52,7 +55,8 @@ export function readSources(passages: readonly string[]): Sources {
         holders.get(term)!.push(statements.length);
       }
       for (const { form } of analysis.words) if (form.length >= 5 && !/\d/.test(form)) prefixes.add(form.slice(0, 5));
-      statements.push({ ...fact, ...analysis, passage, bytes: Buffer.byteLength(analysis.text) });
+      const subject = about ? keywordsOf(about) : undefined;
+      statements.push({ ...fact, ...analysis, subject, passage, bytes: Buffer.byteLength(analysis.text) });
     }
   }
   return { passages, statements, holders, prefixes };
@@ -61,16 +65,17 @@ export function readSources(passages: readonly string[]): Sources {
 function factsIn(text: string): (Fact & { structured: boolean })[] {
   const whole = jsonFacts(text)?.flatMap(fitted);
   if (whole) return whole.map((fact) => ({ ...fact, structured: true }));
-  return splitBlocks(text, { frontMatter: false }).flatMap((block): (Fact & { structured: boolean })[] => {
+  return blocksWithPieces(text).flatMap((block): (Fact & { structured: boolean })[] => {
     const facts = structuredFacts(text, block);
     if (facts) return facts.flatMap(fitted).map((fact) => ({ ...fact, structured: true }));
-    return piecesOf(text, block).flatMap((piece) => {
+    return block.pieces.flatMap(({ leadIn, ...piece }) => {
       const line = text.slice(piece.start, piece.end);
-      return cutSpan(text, piece, sizeFor(line), 60).map((span) => ({
-        ...span,
-        text: text.slice(span.start, span.end),
-        structured: false,
-      }));
+      return cutSpan(text, piece, sizeFor(line), 60).map((span) => {
+        const own = text.slice(span.start, span.end);
+        const item = own.replace(LIST_MARKER, '');
+        const about = leadIn && needsLeadIn(item, block.kind) ? leadIn.text : undefined;
+        return { ...span, about, text: about ? completed(about, item) : own, structured: false };
+      });
     });
   });
 }

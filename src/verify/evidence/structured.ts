@@ -3,11 +3,15 @@ import { type Node, parseTree, visit } from 'jsonc-parser';
 import type { Span } from '../../core/document.ts';
 import { shift } from '../../text/blocks.ts';
 import { splitSentences } from '../../text/sentences.ts';
-import { cellsOf, isRule, shortName } from '../../text/tables.ts';
+import { type Cell, cellsOf, isRule, shortName } from '../../text/tables.ts';
 
 export interface Fact extends Span {
   readonly text: string;
+  /** The name of its row or object, or the lead-in of its list. */
+  readonly about?: string;
 }
+
+export const NO_VALUE = 'There is no information about';
 
 const MAX_DEPTH = 64;
 const DIALECT = { allowTrailingComma: true };
@@ -24,7 +28,7 @@ function spaced(key: string): string {
 
 function sentence(owner: string, property: string, value: string | boolean | null): string {
   const subject = owner || 'it';
-  if (value === null || value === '') return `There is no information about ${property}${owner && ` for ${owner}`}.`;
+  if (value === null || value === '') return `${NO_VALUE} ${property}${owner && ` for ${owner}`}.`;
   if (typeof value === 'boolean' || /^(?:yes|no|true|false)$/i.test(value)) {
     const holds = /^(?:yes|true)$/i.test(String(value));
     const [, verb = 'has', rest = property] =
@@ -84,7 +88,7 @@ function factsOf(text: string, node: Node, owner: string, path: readonly string[
         ? factsOf(text, value!, owner, [...path, spaced(key!.value)])
         : factsOf(text, value!, typeof named === 'number' ? `${property} ${named}`.trim() : String(named), [
             spaced(key!.value),
-          ]),
+          ]).map((fact) => ({ about: String(named), ...fact })),
     );
   }
   if (node.type === 'array') {
@@ -129,16 +133,20 @@ export function tableFacts(text: string): Fact[] | undefined {
     if (',;'.includes(delimiter) && lines[0]!.line.includes(`${delimiter} `)) continue;
     const rows = lines.slice(1).map(({ line, index }) => ({ index, cells: cellsOf(line, delimiter) }));
     if (rows.some(({ cells }) => cells.length !== columns.length)) continue;
-    return rows.flatMap(({ index, cells: [first, ...rest] }) =>
-      rest.map((cell, column) => ({
-        ...shift({ start: first!.start, end: cell.end }, index),
-        text: sentence(
-          `${columns[0]!.text.toLowerCase()} ${shortName(first!.text)}`.trim(),
-          columns[column + 1]!.text.toLowerCase(),
-          cell.text,
-        ),
-      })),
+    return rows.flatMap(({ index, cells }) =>
+      rowFacts(columns, cells).map((fact) => ({ ...fact, ...shift(fact, index) })),
     );
   }
   return undefined;
+}
+
+export function rowFacts(columns: readonly Cell[], [first, ...rest]: readonly Cell[]): Fact[] {
+  const nameOf = (column: number): string => shortName(columns[column]?.text ?? '').toLowerCase();
+  const about = shortName(first?.text ?? '');
+  return rest.map(({ text, end }, column) => ({
+    start: first!.start,
+    end,
+    about,
+    text: sentence(`${nameOf(0)} ${about}`.trim(), nameOf(column + 1), text),
+  }));
 }

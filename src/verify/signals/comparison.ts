@@ -41,8 +41,8 @@ export function compare(
 ): Comparison {
   const nearby = selection.ranked.slice(0, NEARBY).map((index) => sources.statements[index]!);
   const core = selection.core.map((index) => sources.statements[index]!);
-  const words = claim.words
-    .filter((word) => word.content && !claim.quantities.some(({ start, end }) => word.start < end && word.end > start))
+  const words = besideQuantities(claim)
+    .filter((word) => word.content)
     .map((word) => {
       const asked = question.terms.has(word.stem);
       const isName = /^\p{Lu}/u.test(claim.text[word.start]!) && word.start > 0 && !LIGHT.has(word.stem);
@@ -74,6 +74,10 @@ export function compare(
   return { words, nearby, missing, conflicts, flipped, opposed: opposedWords(claim, nearby.slice(0, 3)) };
 }
 
+function besideQuantities({ words, quantities }: Analysis): Word[] {
+  return words.filter((word) => !quantities.some(({ start, end }) => word.start < end && word.end > start));
+}
+
 /** A quantity of the same kind that stands beside the same word in the evidence, and that the claim doesn't use. */
 function rivalOf(
   claimed: Quantity,
@@ -101,9 +105,9 @@ function rivalOf(
 }
 
 function opposedWords(claim: Analysis, evidence: readonly Statement[]): Comparison['opposed'] {
-  const stated = new Map(evidence.flatMap(({ words }) => words.map(({ stem, form }) => [stem, form] as const)));
-  return claim.words.flatMap((claimed) => {
-    if (!claimed.content || stated.has(claimed.stem)) return [];
+  const stated = new Map(evidence.flatMap(besideQuantities).map(({ stem, form }) => [stem, form]));
+  return besideQuantities(claim).flatMap((claimed) => {
+    if (evidence.some(({ words }) => words.some(({ stem }) => stem === claimed.stem))) return [];
     const opposite = oppositesOf(claimed.stem).find((stem) => stated.has(stem) && !claim.terms.has(stem));
     return opposite ? { claimed, stated: stated.get(opposite)! } : [];
   });

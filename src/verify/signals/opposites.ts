@@ -6,7 +6,7 @@ const OPPOSITIONS = `
   more most many majority / less fewer least few minority; high tall / low; large big huge major / small tiny minor; long longer / short shorter brief
   good better best great excellent positive favorable superior outperform / bad worse worst poor terrible negative inferior underperform
   easy easier simple / hard difficult complex complicated; fast faster quick rapid / slow slower; cheap cheaper affordable / expensive costly
-  strong stronger / weak weaker; early earlier before prior / late later after; new modern young younger / old older ancient; first / last
+  strong stronger / weak weaker; early earlier before prior within / late later after; new modern young younger / old older ancient; first / last
   win won victory succeed success successful / lose lost defeat fail failure; profit / loss; buy bought purchase / sell sold; lend / borrow; save / waste spend
   accept approve agree support allow permit / reject refuse deny decline oppose forbid prohibit ban prevent; include add / exclude remove omit
   open / close shut; start begin began / end stop finish cancel; enable / disable; arrive enter / leave depart exit; send / receive; import / export
@@ -16,7 +16,8 @@ const OPPOSITIONS = `
   maximum / minimum; above / below; full / empty; hot warm / cold cool; wet / dry; heavy / light; rich / poor; permanent / temporary; common often frequently / rare rarely seldom
   advantage benefit / disadvantage drawback; always / never sometimes; confident optimistic / doubtful pessimistic skeptical; left / right; top / bottom
   north northern / south southern / east eastern / west western; man men male boy / woman women female girl; father / mother / son / daughter / brother / sister; husband / wife
-  morning / afternoon / evening night; today / tomorrow / yesterday; daily / weekly / monthly / quarterly / annual annually yearly; spring / summer / autumn / winter
+  morning / afternoon / evening night; today / tomorrow / yesterday; daily / weekly / monthly / quarterly / annual annually yearly
+  second / minute / hour / day / week / month / year; spring / summer / autumn / winter
   monday / tuesday / wednesday / thursday / friday / saturday / sunday; weekday / weekend
   january / february / march / april / june / july / august / september / october / november / december
   red / blue / green / yellow / black / white / orange / purple / pink / brown / grey gray`;

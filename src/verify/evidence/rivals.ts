@@ -1,0 +1,29 @@
+// An entailer that reads about two plans, rows or products at once mixes them up.
+
+import { negates } from '../../text/words.ts';
+import type { Analysis, Statement } from './sources.ts';
+
+/** A statement about something else than the claim is `aside`; under a lead-in that parallels the claim's, `barred`. */
+export type Standing = 'aside' | 'barred' | undefined;
+
+/** Judges statements against the subjects of `candidates`: the names of rows and objects, and the lead-ins of lists. */
+export function standingFor(claim: Analysis, candidates: readonly Statement[]): (statement: Statement) => Standing {
+  const isClaimed = (term: string): boolean => claim.terms.has(term);
+  const subjects = new Map(candidates.map(({ subject = [] }) => [subject.join(' '), subject]));
+  const touched = [...subjects.values()].filter((subject) => subject.some(isClaimed));
+  return ({ subject, structured }) => {
+    if (!subject) return undefined;
+    const preferred = touched.filter((other) => {
+      const [theirs, own] = [without(other, subject), without(subject, other)];
+      return theirs.length > 0 && theirs.every(isClaimed) && own.length > 0 && !own.some(isClaimed);
+    });
+    if (preferred.length === 0) return undefined;
+    // Rows may be one thing's properties, and "Basic has no SSO" may rest on the other plan's list.
+    const isParallel = preferred.some((other) => without(other, subject).length <= other.length / 2);
+    return isParallel && !structured && !negates(claim.text) ? 'barred' : 'aside';
+  };
+}
+
+function without(terms: readonly string[], others: readonly string[]): string[] {
+  return terms.filter((term) => !others.includes(term));
+}
