@@ -38,3 +38,9 @@ export function systemCodeOf(error: unknown): string | undefined {
   const code: unknown = Object(error).code;
   return typeof code === 'string' ? code : undefined;
 }
+
+/** The same error, saying which of several rows it is about, if a row can be to blame. `index` counts from 0. */
+export function inRow(error: unknown, index: number): unknown {
+  const isOfRow = error instanceof GroundwireError && ['INVALID_INPUT', 'LIMIT_EXCEEDED'].includes(error.code);
+  return isOfRow ? new GroundwireError(error.code, `Row ${index + 1}: ${error.message}`, { cause: error }) : error;
+}

@@ -1,4 +1,5 @@
 import { GroundwireError } from './errors.ts';
+import { demandOptions } from './options.ts';
 
 /** Bounds on input, so that a mistake or a hostile file fails at once instead of exhausting the machine. */
 export interface Limits {
@@ -32,6 +33,10 @@ const UNITS: Record<keyof Limits, string> = {
   maxAnswerLength: 'characters',
   maxContextLength: 'characters',
 };
+
+export function validateLimits(limits: Partial<Limits> = {}): void {
+  demandOptions('`limits`', limits, DEFAULT_LIMITS);
+}
 
 /** Throws LIMIT_EXCEEDED when `actual` is past the limit. `what` is the subject of the message: "the question". */
 export function checkLimit(name: keyof Limits, actual: number, what: string, limits?: Partial<Limits>): void {

@@ -38,3 +38,20 @@ export function demandShare(name: string, value: number | undefined): void {
     value,
   );
 }
+
+export function demandList(name: string, value: readonly unknown[] | undefined): void {
+  demand(value === undefined || Array.isArray(value), name, 'a list', value);
+}
+
+/** Like `demand`, for a value that may hold a key or password, and so is not shown. */
+export function demandKind(holds: boolean, name: string, requirement: string, value: unknown): void {
+  if (!holds) throw new GroundwireError('INVALID_OPTION', `${name} must be ${requirement}. It is ${kindOf(value)}.`);
+}
+
+/** "a string", "an object", "an array", "a Promise", "null". */
+export function kindOf(value: unknown): string {
+  if (value === undefined || value === null) return String(value);
+  const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const kind = typeof value !== 'object' ? typeof value : /^(?:Object|Array)$/.test(tag) ? tag.toLowerCase() : tag;
+  return `${/^[aeio]/i.test(kind) ? 'an' : 'a'} ${kind}`;
+}

@@ -1,4 +1,5 @@
 import { GroundwireError } from '../core/errors.ts';
+import type { Keys } from '../core/options.ts';
 import { zOfUpperTail } from '../math/normal.ts';
 
 export const DEFAULT_SIGMA = 2;
@@ -12,6 +13,8 @@ export interface Strictness {
   /** The share of off-topic questions that may pass: 0.0228 is 2σ. */
   readonly falseAlarmRate?: number;
 }
+
+export const STRICTNESS_KEYS: Keys<Strictness> = { sigma: true, falseAlarmRate: true };
 
 export function sigmaOf({ sigma, falseAlarmRate }: Strictness): number | undefined {
   const refuse = (message: string): never => {

@@ -1,4 +1,5 @@
 import { GroundwireError } from '../core/errors.ts';
+import { demandOptions, type Keys } from '../core/options.ts';
 import { chiSquaredCdf } from '../math/chi-squared.ts';
 import { type Random, randomIndex, seededRandom } from '../math/random.ts';
 import { mean, standardDeviation } from '../math/statistics.ts';
@@ -53,6 +54,7 @@ const MIN_HUB_RATIO = 5;
 
 /** Looks for whatever other than meaning may drive a cosine ranking. A bare vector's id is its position. */
 export function auditVectors(input: RepairInput): VectorAudit {
+  demandOptions('auditVectors', input, { passages: true, questions: true, seed: true } satisfies Keys<RepairInput>);
   return auditWithMembers(input).audit;
 }
 

@@ -1,4 +1,5 @@
 import { GroundwireError } from '../core/errors.ts';
+import { demandOptions, type Keys } from '../core/options.ts';
 import { chiSquaredCdf, chiSquaredQuantile } from '../math/chi-squared.ts';
 import { fitEllipsoid, squaredDistances, varianceFloors } from '../math/ellipsoid.ts';
 import { difference, products, type Rows, transpose } from '../math/products.ts';
@@ -17,6 +18,8 @@ export interface McdOptions {
   /** `thorough` tries more starts and follows more of them to the end. Default `fast`. */
   readonly effort?: 'fast' | 'thorough' | undefined;
 }
+
+export const MCD_KEYS: Keys<McdOptions> = { contamination: true, seed: true, effort: true };
 
 export interface McdResult {
   readonly location: number[];
@@ -55,6 +58,7 @@ const REWEIGHTING_SHARE = 0.975;
  * instead of zero, so `precision` always exists.
  */
 export function fastMcd(vectors: readonly VectorRow[], options: McdOptions = {}): McdResult {
+  demandOptions('fastMcd', options, MCD_KEYS);
   const { contamination = 0.2, seed = 0, effort = 'fast' } = options;
   if (!(contamination >= 0 && contamination <= 0.5)) {
     throw new GroundwireError('INVALID_OPTION', `contamination must be from 0 to 0.5, not ${contamination}.`);

@@ -1,10 +1,11 @@
 import { GroundwireError } from '../core/errors.ts';
+import { pick } from '../core/options.ts';
 import { coordinates, principalAxes } from '../math/components.ts';
 import { difference } from '../math/products.ts';
 import { sample, seededRandom } from '../math/random.ts';
 import { quantile, sum } from '../math/statistics.ts';
 import { dot } from '../math/vectors.ts';
-import { fastMcd, type McdOptions } from './fast-mcd.ts';
+import { fastMcd, MCD_KEYS, type McdOptions } from './fast-mcd.ts';
 import { type VectorRow, validateRows, validateVector } from './validate.ts';
 
 export interface LeverageFilterOptions extends McdOptions {
@@ -41,7 +42,7 @@ export function fitLeverageFilter(passages: readonly VectorRow[], options: Lever
     );
   }
   const axes = reducingAxes(vectors, seed);
-  const { location, precision } = fastMcd(axes ? coordinates(vectors, axes) : vectors, options);
+  const { location, precision } = fastMcd(axes ? coordinates(vectors, axes) : vectors, pick(options, MCD_KEYS));
   const filter = { axes: axes?.map((axis) => [...axis]) ?? null, location, precision, percentile, threshold: 0 };
   // Computed as at search time, so that rounding can't lift a passage that lies on the threshold above it.
   const leverages = vectors.map((vector) => leverageOf(filter, vector));

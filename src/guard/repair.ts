@@ -1,3 +1,4 @@
+import { demand } from '../core/validate.ts';
 import { orthonormalise } from '../math/components.ts';
 import { addScaled } from '../math/products.ts';
 import { type Random, seededRandom } from '../math/random.ts';
@@ -36,7 +37,15 @@ export function findRepair({ passages, questions = [], seed = 0 }: RepairInput):
 }
 
 /** A copy of a passage's or a question's vector without its coordinates along the directions. It is not normalised. */
-export function applyRepair({ directions }: Repair, vector: ArrayLike<number>): Float32Array {
+export function applyRepair(repair: Repair, vector: ArrayLike<number>): Float32Array {
+  demand(
+    Array.isArray(repair?.directions),
+    'The repair',
+    "an audit's `repair`, if it found one",
+    repair,
+    'INVALID_INPUT',
+  );
+  const { directions } = repair;
   validateVector(vector, 'the passage or question', { dimensions: directions[0]?.length, allowZero: true });
   const repaired = new Float64Array(vector);
   for (const direction of directions) addScaled(repaired, -dot(direction, repaired), direction);

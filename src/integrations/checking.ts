@@ -1,5 +1,7 @@
 // Checks an answer that another framework has had written. Like all that the adapters import, it needs nothing of Node's.
+
 import type { CallOptions } from '../core/call.ts';
+import type { Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
 import { smallTalkReply } from '../pipeline/answering/conversation.ts';
 import { markUnbacked, type Policy } from '../pipeline/answering/policy.ts';
@@ -24,6 +26,14 @@ export interface CheckOptions<Policies extends Policy = Policy> {
   readonly onError?: (error: unknown) => void | Promise<void>;
 }
 
+export const CHECK_KEYS: Keys<CheckOptions> = {
+  verifier: true,
+  onUngrounded: true,
+  notice: true,
+  onVerdict: true,
+  onError: true,
+};
+
 export interface Task extends CallOptions {
   readonly question: string;
   readonly context: () => VerifyInput['context'] | Promise<VerifyInput['context']>;
@@ -41,7 +51,7 @@ export const NOTICE = "I can't answer that from the sources.";
 const UNCHECKED = '[not checked against the sources]';
 
 export function validateCheckOptions(options: CheckOptions, policies: readonly Policy[]): void {
-  const { verifier, onUngrounded, notice = NOTICE } = options ?? {};
+  const { verifier, onUngrounded, notice = NOTICE } = options;
   demand(typeof verifier?.verify === 'function', 'verifier', 'the result of createVerifier(), or the client', verifier);
   demandOneOf('onUngrounded', onUngrounded, policies);
   demand(typeof notice === 'string', 'notice', 'a string', notice);

@@ -1,6 +1,6 @@
 // Finds the evidence for a question in a conversation, for the adapters.
 import type { Message } from '../core/models.ts';
-import { demand } from '../core/validate.ts';
+import { demand, demandKind, kindOf } from '../core/validate.ts';
 import {
   isAddressed,
   smallTalkReply,
@@ -26,6 +26,8 @@ export function searcherOf<Options>(
 ): (turn: Turn) => Promise<readonly Evidence[]> {
   const requirement = 'the awaited result of openIndex(), a pipeline or the client';
   demand(typeof index?.search === 'function', 'The index', requirement, index);
+  // Only `search` knows its keys, and checks them at each call.
+  demandKind(settings === undefined || kindOf(settings) === 'an object', 'The options', 'an object', settings);
   const search = async (question: string, call: Omit<Partial<Turn>, 'question'>): Promise<readonly Evidence[]> =>
     (await index.search(question, { ...settings, ...call } as Options)).evidence;
   // A pipeline and a server follow a conversation themselves, and may have an LLM to reword the question.

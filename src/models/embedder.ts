@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { GroundwireError } from '../core/errors.ts';
 import type { Embedder } from '../core/models.ts';
+import { demandOptions, type Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
 import { normalise } from '../math/vectors.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
 import { PRECISIONS, type Precision } from './graph/layers.ts';
 import { createHostedEmbedder, isHosted, keyForStored } from './hosted/embedder.ts';
-import type { ServiceOptions } from './hosted/service.ts';
+import { SERVICE_KEYS, type ServiceOptions } from './hosted/service.ts';
 import { DEFAULT_MODELS } from './hub/catalog.ts';
 import { type Checkpoint, isFolder, readCheckpointJson } from './hub/checkpoint.ts';
 
@@ -20,6 +21,14 @@ export interface EmbedderOptions extends ServiceOptions {
   readonly precision?: Precision;
 }
 
+const EMBEDDER_KEYS: Keys<EmbedderOptions> = {
+  model: true,
+  queryPrefix: true,
+  passagePrefix: true,
+  precision: true,
+  ...SERVICE_KEYS,
+};
+
 type Pool = (states: Float32Array, width: number) => Float32Array;
 
 // Vectors are normalised afterwards, so a sum serves for any kind of mean.
@@ -32,7 +41,9 @@ const POOLS: Readonly<Record<string, Pool>> = {
 
 /** An embedder that gives unit vectors. The model loads on first use. */
 export function createEmbedder(options: EmbedderOptions = {}): Embedder {
+  demandOptions('createEmbedder', options, EMBEDDER_KEYS);
   const { model = DEFAULT_MODELS.embedder, queryPrefix = '', passagePrefix = '', precision = 'float32' } = options;
+  demand(typeof model === 'string', 'model', 'a name or a folder', model);
   demandOneOf('precision', precision, PRECISIONS);
   if (isHosted(model)) return createHostedEmbedder(model, options);
   demand(options.baseUrl === undefined, 'With a base URL, the embedder', 'openai:MODEL or ollama:MODEL', model);

@@ -1,10 +1,12 @@
 import { GroundwireError } from '../core/errors.ts';
 import type { Entailer } from '../core/models.ts';
+import { demand } from '../core/validate.ts';
 import { sum } from '../math/statistics.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
 import { DEFAULT_MODELS } from './hub/catalog.ts';
 
 export function createEntailer(model: string = DEFAULT_MODELS.entailer): Entailer {
+  demand(typeof model === 'string', 'The entailer', 'a name or a folder', model);
   const load = lazily(async (call) => {
     const encoder = await loadEncoder(model, 'classifier', call);
     const { labels } = encoder.files.architecture;

@@ -1,4 +1,5 @@
 import type { Embedder } from '../core/models.ts';
+import { demandOptions, type Keys } from '../core/options.ts';
 import { demandCount } from '../core/validate.ts';
 import { normalise } from '../math/vectors.ts';
 import { keywordsOf } from '../text/words.ts';
@@ -6,7 +7,9 @@ import { keywordsOf } from '../text/words.ts';
 const DIMENSIONS = 1024;
 
 /** Embeds a text as the hashed set of its words. It knows no meaning and needs no model: for tests and demos. */
-export function createHashingEmbedder({ dimensions = DIMENSIONS }: { readonly dimensions?: number } = {}): Embedder {
+export function createHashingEmbedder(options: { readonly dimensions?: number } = {}): Embedder {
+  demandOptions('createHashingEmbedder', options, { dimensions: true } satisfies Keys<typeof options>);
+  const { dimensions = DIMENSIONS } = options;
   demandCount('dimensions', dimensions, 2);
   const embed = (text: string): Float32Array => {
     const vector = new Float32Array(dimensions);

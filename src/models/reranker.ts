@@ -1,9 +1,11 @@
 import { GroundwireError } from '../core/errors.ts';
 import type { Reranker } from '../core/models.ts';
+import { demand } from '../core/validate.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
 import { DEFAULT_MODELS } from './hub/catalog.ts';
 
 export function createReranker(model: string = DEFAULT_MODELS.reranker): Reranker {
+  demand(typeof model === 'string', 'The reranker', 'a name or a folder', model);
   const load = lazily((call) => loadEncoder(model, 'classifier', call));
   return {
     id: model,

@@ -1,12 +1,22 @@
 import { unmentionedWarnings } from '../answer/unmentioned.ts';
-import { demandCount, demandOneOf } from '../core/validate.ts';
+import { demandOptions } from '../core/options.ts';
+import { demandCount, demandKind, demandOneOf } from '../core/validate.ts';
 import { focusOf, smallTalkReply } from './answering/conversation.ts';
 import { eventsOf } from './answering/events.ts';
-import { type Found, searchInConversation } from './answering/follow-up.ts';
+import { CONVERSATION_KEYS, type Found, searchInConversation } from './answering/follow-up.ts';
 import { ECHO } from './answering/generator.ts';
 import { POLICIES } from './answering/policy.ts';
 import { type AskResult, checkedResult, plainResult } from './answering/result.ts';
-import type { AskEvent, AskOptions, Comparison, Pipeline, PipelineOptions } from './answering/types.ts';
+import {
+  ASK_KEYS,
+  type AskEvent,
+  type AskOptions,
+  COMPARE_KEYS,
+  type Comparison,
+  PIPELINE_KEYS,
+  type Pipeline,
+  type PipelineOptions,
+} from './answering/types.ts';
 import { type CheckedPiece, resultOf } from './answering/verify-stream.ts';
 import { check, write } from './answering/write.ts';
 import { quote } from './draft.ts';
@@ -20,14 +30,17 @@ export type { AskEvent, AskOptions, AskResult, Comparison, Pipeline, PipelineOpt
 /** Yields checked sentences as they come, and returns the result. */
 type Answering = AsyncGenerator<CheckedPiece, AskResult>;
 
-export function createPipeline({ index, generator, verifier = createVerifier() }: PipelineOptions): Pipeline {
+export function createPipeline(parts: PipelineOptions): Pipeline {
+  validateParts(parts);
+  const { index, generator, verifier = createVerifier() } = parts;
   const corpus = corpusOf(index);
 
   /** Makes the question stand alone, then guards, retrieves and gates. */
-  const search = (question: Question, options: AskOptions = {}): Promise<Found> =>
+  const search = (question: Question, options: AskOptions): Promise<Found> =>
     searchInConversation(index, generator, question, options);
 
   async function* respond(question: Question, options: AskOptions, isLive: boolean): Answering {
+    demandOptions(isLive ? 'stream' : 'ask', options, ASK_KEYS);
     demandOneOf('onUngrounded', options.onUngrounded, POLICIES);
     const found = await search(question, options);
     const asked = textOf(question) ?? '';
@@ -55,9 +68,14 @@ export function createPipeline({ index, generator, verifier = createVerifier() }
 
   return {
     ask,
-    search,
+    async search(question, options = {}) {
+      demandOptions('search', options, CONVERSATION_KEYS);
+      return search(question, options);
+    },
     stream: (question, options = {}) => eventsOf(respond(question, options, true)),
-    async compare(question, { k = 5, ...options } = {}) {
+    async compare(question, call = {}) {
+      demandOptions('compare', call, COMPARE_KEYS);
+      const { k = 5, ...options } = call;
       demandCount('k', k, 1);
       const gated = await ask(question, options);
       const { searchedQuestion, isFollowUp } = gated;
@@ -67,4 +85,19 @@ export function createPipeline({ index, generator, verifier = createVerifier() }
       return { gated, topK: await resultOf(answer(asked, found, { ...options, onUngrounded: 'flag' }, false)) };
     },
   };
+}
+
+function validateParts(parts: PipelineOptions): void {
+  demandOptions('createPipeline', parts, PIPELINE_KEYS);
+  const { generator, verifier } = parts;
+  const isGenerator = typeof generator?.id === 'string' && typeof generator.generate === 'function';
+  const requirement = 'the result of createGenerator(), or an object with `id` and `generate`';
+  demandKind(generator === undefined || isGenerator, 'generator', requirement, generator);
+  const isVerifier = typeof verifier?.verify === 'function';
+  demandKind(
+    verifier === undefined || isVerifier,
+    'verifier',
+    'the result of createVerifier(), or the client',
+    verifier,
+  );
 }

@@ -1,5 +1,5 @@
 import { GroundwireError } from '../core/errors.ts';
-import type { Limits } from '../core/limits.ts';
+import { type Limits, validateLimits } from '../core/limits.ts';
 import type { Embedder, Reader, Reranker } from '../core/models.ts';
 import { demand, demandCount } from '../core/validate.ts';
 import { DEFAULT_PASSAGES, type PassageSettings } from '../documents/passages.ts';
@@ -51,6 +51,7 @@ export async function openCorpus(options: CorpusOptions): Promise<Corpus> {
   const { path, collection = 'default', passageSize, overlap } = options;
   demand(path === undefined || (typeof path === 'string' && path !== ''), 'path', 'a file name or URL', path);
   demand(typeof collection === 'string' && collection.trim() !== '', 'collection', 'a name', collection);
+  validateLimits(options.limits);
   demandCount('passageSize', passageSize, 32);
   demandCount('overlap', overlap, 0);
   const size = passageSize ?? DEFAULT_PASSAGES.passageSize;

@@ -2,6 +2,7 @@ import { chooseQuote } from '../answer/quote.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
 import type { GenerateRequest, Generation, Generator } from '../core/models.ts';
+import { kindOf } from '../core/validate.ts';
 import { locate } from '../documents/locate.ts';
 import { isQuotation } from '../verify/examine.ts';
 import type { Corpus } from './corpus.ts';
@@ -21,7 +22,7 @@ export async function generate(
 ): Promise<Draft> {
   const { text, logprobs, truncated } = await attempt(generator, options, async () => {
     const generation = await generator.generate(request, options);
-    if (typeof generation?.text !== 'string' || generation.text.trim() === '') throw new Error('its reply was empty');
+    if (textIn(generation, 'generate').trim() === '') throw new Error('its reply was empty');
     return generation;
   });
   return { text, logprobs, truncated, evidence: request.evidence };
@@ -40,9 +41,10 @@ export function generateLive(
   async function* chunks(): AsyncGenerator<string> {
     try {
       let isEmpty = true;
-      for await (const { text, truncated } of generator.stream!(request, options)) {
+      for await (const part of generator.stream!(request, options)) {
+        const text = textIn(part, 'stream');
         isEmpty &&= text.trim() === '';
-        draft.truncated ||= truncated === true;
+        draft.truncated ||= part.truncated === true;
         yield text;
       }
       if (isEmpty) throw new Error('its reply was empty');
@@ -52,6 +54,11 @@ export function generateLive(
   }
   const draft = { chunks: chunks(), evidence: request.evidence, truncated: false };
   return draft;
+}
+
+function textIn(generation: Generation, method: keyof Generator): string {
+  if (typeof generation?.text === 'string') return generation.text;
+  throw new Error(`\`${method}\` must give { text: string }, and gave ${kindOf(generation)} without that field`);
 }
 
 /** Runs a call to a generator, which may be the user's own and throw anything. */

@@ -1,7 +1,8 @@
+import { pick } from '../core/options.ts';
 import { corpusOf, type Index } from './open-index.ts';
 import { type Noise, noiseBehind } from './search/noise.ts';
 import type { Question } from './search/questions.ts';
-import type { Evidence, SearchOptions } from './search/search.ts';
+import { type Evidence, SEARCH_KEYS, type SearchOptions } from './search/search.ts';
 
 /** Where a question's passages stand against noise, whatever sigma is. */
 export interface GateView {
@@ -15,6 +16,6 @@ const WIDE_OPEN = -1000;
 
 export async function gateViewOf(index: Index, question: Question, options: SearchOptions): Promise<GateView> {
   const lenient = { ...options, sigma: WIDE_OPEN, falseAlarmRate: undefined, minResults: 0, requireAnswer: false };
-  const result = await index.search(question, lenient);
+  const result = await index.search(question, pick<SearchOptions>(lenient, SEARCH_KEYS));
   return { noise: await noiseBehind(corpusOf(index), question, result, options), candidates: result.evidence };
 }

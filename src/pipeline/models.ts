@@ -2,7 +2,7 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
 import type { Embedder, Entailer, Reader, Reranker } from '../core/models.ts';
-import { demand } from '../core/validate.ts';
+import { demandKind } from '../core/validate.ts';
 import { createEmbedder } from '../models/embedder.ts';
 import { createEntailer } from '../models/entailer.ts';
 import { createHashingEmbedder, hashingDimensionsOf } from '../models/hashing-embedder.ts';
@@ -75,7 +75,7 @@ function resolve<Model extends { readonly id: string }>(
 ): Model {
   if (option === undefined || typeof option === 'string') return create(option);
   const isModel = typeof option?.id === 'string' && typeof option[method] === 'function';
-  demand(isModel, 'A model', `a name, a folder, or an object with \`id\` and \`${method}\``, option);
+  demandKind(isModel, 'A model', `a name, a folder, or an object with \`id\` and \`${method}\``, option);
   return option;
 }
 

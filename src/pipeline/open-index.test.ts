@@ -151,7 +151,7 @@ test.each([
     ],
     /Two documents.*"a"/,
   ],
-  [[{ id: 'a', text: 'One.' }, { id: 'b' }], /text of document "b"/],
+  [[{ id: 'a', text: 'One.' }, { id: 'b' }], /document "b", `text` is missing/],
 ])('a bad document is named, and nothing is added (%#)', async (documents, message) => {
   const { index } = await watchedIndex([]);
   await expect(index.add(documents)).rejects.toThrow(message);

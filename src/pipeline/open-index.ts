@@ -1,5 +1,6 @@
 import type { CallOptions } from '../core/call.ts';
 import type { Document } from '../core/document.ts';
+import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
 import { sigmaOf } from '../gate/sigma.ts';
 import type { Where } from '../store/store.ts';
@@ -8,10 +9,17 @@ import { type Corpus, type CorpusOptions, openCorpus } from './corpus.ts';
 import { type DocumentInput, validateDocuments } from './indexing/prepare.ts';
 import { type SyncOptions, type SyncResult, syncSource } from './indexing/sync.ts';
 import { applyChanges, type Changes } from './indexing/write.ts';
-import { type CalibrateIndexOptions, calibrateIndex, type GateSummary } from './search/calibrate-index.ts';
+import {
+  CALIBRATE_KEYS,
+  type CalibrateIndexOptions,
+  calibrateIndex,
+  type GateSummary,
+} from './search/calibrate-index.ts';
 import { repairFrom } from './search/guard.ts';
 import type { Question } from './search/questions.ts';
 import {
+  SEARCH_KEYS,
+  SETTINGS_KEYS,
   type SearchOptions,
   type SearchResult,
   type SearchSettings,
@@ -44,9 +52,26 @@ export interface Index extends AsyncDisposable {
   close(): Promise<void>;
 }
 
+const INDEX_KEYS: Keys<IndexOptions> = {
+  path: true,
+  collection: true,
+  embedder: true,
+  reranker: true,
+  reader: true,
+  passageSize: true,
+  overlap: true,
+  removeBoilerplate: true,
+  limits: true,
+  ...SETTINGS_KEYS,
+};
+const SYNC_KEYS: Keys<SyncOptions> = { include: true, exclude: true, replace: true, ...CALL_KEYS };
+const COUNT_KEYS: Keys<NonNullable<Parameters<Index['count']>[0]>> = { where: true };
+const AUDIT_KEYS: Keys<AuditOptions> = { guardSample: true, ...CALL_KEYS };
+
 const corpora = new WeakMap<Index, Corpus>();
 
 export async function openIndex(options: IndexOptions = {}): Promise<Index> {
+  demandOptions('openIndex', options, INDEX_KEYS);
   validateSettings(options);
   const corpus = await openCorpus(options);
   const { store } = corpus;
@@ -55,8 +80,12 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
     return store.close();
   };
   const index: Index = {
-    add: async (documents, call = {}) => applyChanges(corpus, validateDocuments(documents), [], call),
+    async add(documents, call = {}) {
+      demandOptions('add', call, CALL_KEYS);
+      return applyChanges(corpus, validateDocuments(documents), [], call);
+    },
     async remove(ids, call = {}) {
+      demandOptions('remove', call, CALL_KEYS);
       demand(
         Array.isArray(ids) && ids.every((id) => typeof id === 'string'),
         'ids',
@@ -66,25 +95,44 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
       );
       return applyChanges(corpus, [], ids, call);
     },
-    sync: (path, call = {}) => syncSource(corpus, path, call),
+    async sync(path, call = {}) {
+      demandOptions('sync', call, SYNC_KEYS);
+      return syncSource(corpus, path, call);
+    },
     async get(id) {
       const [stored] = await store.documents([id]);
       if (!stored) return undefined;
       const { hash: _, origin: __, hasOwnVector: ___, ...document } = stored;
       return document;
     },
-    async count({ where } = {}) {
-      validateSettings({ where });
-      const { documents, passages } = await store.census(where);
+    async count(call = {}) {
+      demandOptions('count', call, COUNT_KEYS);
+      validateSettings(call);
+      const { documents, passages } = await store.census(call.where);
       return { documents, passages };
     },
-    search: async (question, call = {}) => search(corpus, question, withDefaults(options, call)),
+    async search(question, call = {}) {
+      demandOptions('search', call, SEARCH_KEYS);
+      return search(corpus, question, withDefaults(options, call));
+    },
     async calibrate(call = {}) {
+      demandOptions('calibrate', call, CALIBRATE_KEYS);
       const settings = withDefaults({ ...options, sigma: undefined, falseAlarmRate: undefined }, call);
       return (await calibrateIndex(corpus, settings)).summary;
     },
-    audit: (call = {}) => audit(corpus, call),
+    async audit(call = {}) {
+      demandOptions('audit', call, AUDIT_KEYS);
+      return audit(corpus, call);
+    },
     async repair(sample, call = {}) {
+      demandOptions('repair', call, CALL_KEYS);
+      demand(
+        sample === null || Array.isArray(sample),
+        'The sample',
+        'a list of questions, or null',
+        sample,
+        'INVALID_INPUT',
+      );
       const repair = sample === null ? undefined : await repairFrom(corpus, sample, call);
       if (repair || sample === null) await store.settings.set('repair', repair);
       return { directions: repair?.directions.length ?? 0 };

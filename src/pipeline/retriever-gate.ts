@@ -1,16 +1,17 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Reranker } from '../core/models.ts';
-import { demand } from '../core/validate.ts';
+import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
+import { demand, demandList } from '../core/validate.ts';
 import { BANK, calibrate, demandEnoughOffTopic, judge, scoreTrials } from '../gate/calibrated.ts';
 import { falseRefusalBound, sigmaForRefusals } from '../gate/false-refusals.ts';
 import { type Significance, significanceOf } from '../gate/null-distribution.ts';
 import { bestOf, checkDeclaration, hitsOf, type Retriever, type RetrieverHit, runTrials } from '../gate/retriever.ts';
 import { GATE_FORMAT, parseSavedGate, type SavedGate } from '../gate/saved-gate.ts';
-import { DEFAULT_SIGMA, type Strictness, sigmaOf } from '../gate/sigma.ts';
+import { DEFAULT_SIGMA, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../gate/sigma.ts';
 import { upperTail } from '../math/normal.ts';
 import { rerankerFrom } from './models.ts';
-import type { GateQuestions } from './search/calibrate-index.ts';
+import { GATE_QUESTION_KEYS, type GateQuestions } from './search/calibrate-index.ts';
 
 export interface GateOptions extends Strictness, GateQuestions<string>, CallOptions {
   readonly retrieve: Retriever;
@@ -45,6 +46,17 @@ export interface Gate {
   toJSON(): SavedGate;
 }
 
+const CHECK_KEYS: Keys<Strictness & CallOptions> = { ...STRICTNESS_KEYS, ...CALL_KEYS };
+const GATE_KEYS: Keys<GateOptions> = {
+  retrieve: true,
+  scores: true,
+  reranker: true,
+  version: true,
+  ...GATE_QUESTION_KEYS,
+  ...CHECK_KEYS,
+};
+const STALE_KEYS: Keys<Parameters<Gate['isStale']>[0]> = { retrieve: true, version: true, ...CALL_KEYS };
+
 const PROBES = 40;
 /** The gate is stale when more than this share of the probes' best scores has moved. */
 const MOVED_SHARE = 0.1;
@@ -53,6 +65,7 @@ const MOVED_SHARE = 0.1;
 export async function calibrateGate(
   options: GateOptions,
 ): Promise<Gate & { readonly falseRefusalRate: number | null }> {
+  demandOptions('calibrateGate', options, GATE_KEYS);
   const { retrieve, scores, offTopic = BANK, answerable = [], maxFalseRefusals, version = null } = options;
   demand(typeof retrieve === 'function', 'retrieve', 'a function from a question to its hits', retrieve);
   demand(scores === 'similarity' || scores === 'distance', 'scores', '"similarity" or "distance"', scores);
@@ -62,6 +75,8 @@ export async function calibrateGate(
     'left out',
     sigmaOf(options),
   );
+  demandList('offTopic', offTopic);
+  demandList('answerable', answerable);
   demandEnoughOffTopic(offTopic.length);
   const trials = await runTrials(retrieve, offTopic, scores, options);
   const hits = trials.flatMap((trial) => trial.hits);
@@ -103,6 +118,7 @@ export async function calibrateGate(
 
 /** Opens a gate from its parsed JSON. Pass `reranker` only if it was calibrated with one of your own. */
 export function loadGate(json: object, options: { readonly reranker?: Reranker } = {}): Gate {
+  demandOptions('loadGate', options, { reranker: true } satisfies Keys<typeof options>);
   const saved = parseSavedGate(json);
   const { calibration, fittedOn, scores } = saved;
   const reranker = rerankerFrom(options.reranker ?? calibration.reranker ?? false);
@@ -114,6 +130,7 @@ export function loadGate(json: object, options: { readonly reranker?: Reranker }
   );
   return {
     async check(question, found, call = {}) {
+      demandOptions('check', call, CHECK_KEYS);
       demand(
         typeof question === 'string' && question.trim() !== '',
         'The question',
@@ -142,8 +159,9 @@ export function loadGate(json: object, options: { readonly reranker?: Reranker }
       };
     },
     async isStale(now) {
+      demandOptions('isStale', now, STALE_KEYS);
       demand(
-        (now?.retrieve ?? now?.version) !== undefined,
+        (now.retrieve ?? now.version) !== undefined,
         'The argument of isStale',
         'an object with `retrieve` or `version`',
         now,

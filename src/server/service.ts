@@ -1,6 +1,8 @@
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
+import { pick } from '../core/options.ts';
+import { CONVERSATION_KEYS } from '../pipeline/answering/follow-up.ts';
 import { type AskEvent, type AskOptions, type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
 import { type GateView, gateViewOf } from '../pipeline/gate-view.ts';
 import type { SearchResult } from '../pipeline/search/search.ts';
@@ -58,7 +60,10 @@ export function createService({ verifier, generator, collections, defaults = {} 
     hasSource: collections !== undefined,
     verify: ({ question, answer, context, logprobs }, call) =>
       verifier.verify({ question: question ?? '', answer, context, logprobs: logprobs ?? undefined }, call),
-    search: (request, call) => answer(request, call, (pipeline, ...rest) => pipeline.search(...rest)),
+    search: (request, call) =>
+      answer(request, call, (pipeline, question, options = {}) =>
+        pipeline.search(question, pick(options, CONVERSATION_KEYS)),
+      ),
     ask: (request, call) => answer(request, call, (pipeline, ...rest) => pipeline.ask(...rest)),
     async gateView(request, call) {
       const question = questionOf(request);

@@ -1,8 +1,10 @@
 // Real requests load the models and fit the calibration, so the first user's has nothing left to wait for.
+
 import type { CallOptions } from '../core/call.ts';
+import { pick } from '../core/options.ts';
 import { embedderOf, recipeOf } from '../pipeline/corpus.ts';
 import { corpusOf, type Index } from '../pipeline/open-index.ts';
-import type { SearchOptions } from '../pipeline/search/search.ts';
+import { SEARCH_KEYS, type SearchOptions } from '../pipeline/search/search.ts';
 import type { Verifier } from '../pipeline/verifying/verifier.ts';
 
 const question = 'When does the office open?';
@@ -18,7 +20,7 @@ export async function warmIndex(index: Index, options: SearchOptions): Promise<v
   const corpus = corpusOf(index);
   const recipe = await recipeOf(corpus);
   if (!recipe) return;
-  const search = { ...options, requireAnswer: false };
+  const search = { ...pick(options, SEARCH_KEYS), requireAnswer: false };
   const embedder = await embedderOf(corpus);
   if (!embedder) return void (await index.search({ vector: new Float32Array(recipe.dimensions).fill(1) }, search));
   await index.search(question, search);

@@ -252,7 +252,7 @@ test('the model chooses only the question of a search', async () => {
 });
 
 test('names what is wrong with its options', () => {
-  expect(() => verifyingMiddleware()).toThrow('verifier must be');
+  expect(() => verifyingMiddleware({})).toThrow('verifier must be');
   expect(() => verifyingMiddleware({ verifier, context: [MONTHLY] })).toThrow('context must be a function');
   expect(() => createSearchTool(Promise.resolve())).toThrow('awaited');
 });

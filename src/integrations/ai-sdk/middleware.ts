@@ -1,6 +1,7 @@
+import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import { POLICIES } from '../../pipeline/answering/policy.ts';
-import { validateCheckOptions } from '../checking.ts';
+import { CHECK_KEYS, validateCheckOptions } from '../checking.ts';
 import { type CallParams, type GenerateResult, type Model, type Part, type StreamResult, textOf } from './protocol.ts';
 import { type MiddlewareOptions, Step } from './step.ts';
 import { checkedStream } from './stream.ts';
@@ -24,6 +25,7 @@ export interface VerifyingMiddleware {
 
 /** For `wrapLanguageModel`: checks the text of `generateText` and `streamText` before the reader sees it. */
 export function verifyingMiddleware(options: MiddlewareOptions): VerifyingMiddleware {
+  demandOptions('verifyingMiddleware', options, { ...CHECK_KEYS, context: true } satisfies Keys<MiddlewareOptions>);
   validateCheckOptions(options, POLICIES);
   const { context } = options;
   demand(context === undefined || typeof context === 'function', 'context', 'a function that gives passages', context);

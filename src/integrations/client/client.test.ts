@@ -71,7 +71,7 @@ test("the server's errors keep their codes", async () => {
 test("a signal cancels the server's work, and the call rejects with its reason", async () => {
   const verifier = heldVerifier();
   const controller = new AbortController();
-  const call = createClient(await serve({ verifier })).verify(ROW, controller);
+  const call = createClient({ url: (await serve({ verifier })).url }).verify(ROW, controller);
   await until(() => expect(verifier.calls).toHaveLength(1));
   controller.abort(new Error('enough'));
   await expect(call).rejects.toThrow('enough');
@@ -80,7 +80,7 @@ test("a signal cancels the server's work, and the call rejects with its reason",
 
 test('a sentence arrives while the LLM is still writing, and leaving the loop stops the LLM', async () => {
   const generator = stallingGenerator();
-  const client = createClient(await serve({ index: await handbookIndex(), generator }));
+  const client = createClient({ url: (await serve({ index: await handbookIndex(), generator })).url });
   for await (const event of client.stream(QUESTION)) {
     expect(event).toMatchObject({ text: expect.stringContaining(LEAVE), claims: [{ verdict: 'supported' }] });
     break;
@@ -94,7 +94,7 @@ test.each([
 ])('a stream that breaks off is %s', async (code, breakOff) => {
   const generator = stallingGenerator();
   const server = await serve({ index: await handbookIndex(), generator });
-  const events = createClient(server).stream(QUESTION);
+  const events = createClient({ url: server.url }).stream(QUESTION);
   await events.next();
   await breakOff(server, generator);
   await expect(collect(events)).rejects.toMatchObject({ code });

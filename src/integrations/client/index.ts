@@ -1,5 +1,8 @@
 // groundwire/client. Nothing that this file imports may import from Node: it runs on edge hosts and in browsers.
+
 import type { CallOptions } from '../../core/call.ts';
+import { inRow } from '../../core/errors.ts';
+import { CALL_KEYS, demandOptions } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import type { AskEvent, AskOptions, AskResult, Pipeline } from '../../pipeline/ask.ts';
 import type { Question } from '../../pipeline/search/questions.ts';
@@ -48,10 +51,14 @@ export function createClient(options: ClientOptions): Client {
     return result!;
   }
 
-  const verify: Client['verify'] = async (input, { signal } = {}) =>
-    call<Verification>('/v1/verify', answerRow(input), 'verdict', signal);
+  const verify: Client['verify'] = async (input, options = {}) => {
+    demandOptions('verify', options, CALL_KEYS);
+    return call<Verification>('/v1/verify', answerRow(input), 'verdict', options.signal);
+  };
 
-  const verifyMany: Client['verifyMany'] = async (inputs, { signal, onProgress } = {}) => {
+  const verifyMany: Client['verifyMany'] = async (inputs, options = {}) => {
+    demandOptions('verifyMany', options, CALL_KEYS);
+    const { signal, onProgress } = options;
     demand(Array.isArray(inputs), 'The inputs', 'a list', inputs, 'INVALID_INPUT');
     const results: Verification[] = [];
     const remaining = inputs.entries();
@@ -60,7 +67,9 @@ export function createClient(options: ClientOptions): Client {
     let done = 0;
     const work = async (): Promise<void> => {
       for (const [index, input] of remaining) {
-        results[index] = await verify(input, { signal: either });
+        results[index] = await verify(input, { signal: either }).catch((error: unknown) =>
+          Promise.reject(inputs.length > 1 ? inRow(error, index) : error),
+        );
         onProgress?.({ task: 'Checking answers', done: ++done, total: inputs.length });
       }
     };
@@ -72,13 +81,13 @@ export function createClient(options: ClientOptions): Client {
     verify,
     verifyMany,
     search: async (question, options = {}) =>
-      call<SearchResult>('/v1/search', questionRow(question, { ...options }), 'hasEvidence', options.signal),
+      call<SearchResult>('/v1/search', questionRow('search', question, options), 'hasEvidence', options.signal),
     ask: async (question, options = {}) =>
-      call<AskResult>('/v1/ask', questionRow(question, { ...options }), 'status', options.signal),
+      call<AskResult>('/v1/ask', questionRow('ask', question, options), 'status', options.signal),
     async *stream(question, options = {}) {
       const response = await post(
         '/v1/ask',
-        { ...questionRow(question, { ...options }), stream: true },
+        { ...questionRow('stream', question, options), stream: true },
         options.signal,
       );
       yield* eventsIn(response, broken, options.signal);

@@ -1,4 +1,5 @@
 import { type ErrorCode, GroundwireError, messageOf } from '../../core/errors.ts';
+import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand, demandCount } from '../../core/validate.ts';
 
 export interface ClientOptions {
@@ -19,9 +20,11 @@ export interface Transport {
   broken(problem: string, cause?: unknown): GroundwireError;
 }
 
+const CLIENT_KEYS: Keys<ClientOptions> = { url: true, apiKey: true, fetch: true, maxRetries: true };
 const MAX_WAIT_SECONDS = 30;
 
 export function createTransport(options: ClientOptions): Transport {
+  demandOptions('createClient', options, CLIENT_KEYS);
   const { apiKey, fetch: send = (url, init) => fetch(url, init), maxRetries = 3 } = options;
   const base = baseOf(options.url);
   demandCount('maxRetries', maxRetries, 0);

@@ -2,6 +2,7 @@ import { Document, type DocumentInterface } from '@langchain/core/documents';
 import { BaseRetriever } from '@langchain/core/retrievers';
 import type { Runnable, RunnableConfig } from '@langchain/core/runnables';
 import type { VectorStoreInterface } from '@langchain/core/vectorstores';
+import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand, demandCount } from '../../core/validate.ts';
 import type { Retriever, RetrieverHit } from '../../gate/retriever.ts';
 import type { Gate } from '../../pipeline/retriever-gate.ts';
@@ -29,8 +30,10 @@ export function createRetriever<Options>(index: Searchable<Options>, options?: N
 /** A vector store as the `retrieve` of `calibrateGate` and `createGatedRetriever`. `k` defaults to 5. */
 export function hitsFrom<Store extends VectorStoreInterface>(
   store: Store,
-  { k = 5, filter }: { readonly k?: number; readonly filter?: Store['FilterType'] } = {},
+  options: { readonly k?: number; readonly filter?: Store['FilterType'] } = {},
 ): Retriever<DocumentHit> {
+  demandOptions('hitsFrom', options, { k: true, filter: true } satisfies Keys<typeof options>);
+  const { k = 5, filter } = options;
   demand(typeof store?.similaritySearchWithScore === 'function', 'The store', 'a LangChain vector store', store);
   demandCount('k', k, 1);
   return async (question) => {
@@ -44,6 +47,7 @@ export function createGatedRetriever(options: {
   readonly retrieve: Retriever<DocumentHit>;
   readonly gate: Pick<Gate, 'check'>;
 }): GatedRetriever {
+  demandOptions('createGatedRetriever', options, { retrieve: true, gate: true } satisfies Keys<typeof options>);
   const { retrieve, gate } = options;
   demand(typeof retrieve === 'function', 'retrieve', 'the result of hitsFrom(store)', retrieve);
   demand(typeof gate?.check === 'function', 'gate', 'the result of loadGate(), or of calibrateGate() awaited', gate);

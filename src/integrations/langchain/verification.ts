@@ -1,10 +1,19 @@
 import type { DocumentInterface } from '@langchain/core/documents';
 import type { BaseMessage } from '@langchain/core/messages';
 import { _coerceToRunnable, type Runnable, RunnableLambda, type RunnableLike } from '@langchain/core/runnables';
+import { demandOptions } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import { smallTalkReply, standaloneQuestion } from '../../pipeline/answering/conversation.ts';
 import type { VerifyInput } from '../../pipeline/verifying/input.ts';
-import { type Checked, type CheckOptions, type Concluded, check, NOTICE, validateCheckOptions } from '../checking.ts';
+import {
+  CHECK_KEYS,
+  type Checked,
+  type CheckOptions,
+  type Concluded,
+  check,
+  NOTICE,
+  validateCheckOptions,
+} from '../checking.ts';
 import { type QuestionInput, turnOf } from './conversation.ts';
 
 export interface AnswerInput extends QuestionInput {
@@ -27,6 +36,7 @@ export function withVerification<Input extends AnswerInput = AnswerInput>(
   chain: RunnableLike<NoInfer<Input>, string | BaseMessage>,
   options: VerificationOptions,
 ): Runnable<Input, VerifiedOutput> {
+  demandOptions('withVerification', options, CHECK_KEYS);
   validateCheckOptions(options, POLICIES);
   const { notice = NOTICE, onVerdict } = options;
   const answerer = _coerceToRunnable(chain);

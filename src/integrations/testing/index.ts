@@ -1,6 +1,8 @@
 // groundwire/testing: a matcher for Vitest and Jest, registered with `expect.extend({ toBeGroundedIn })`.
+
 import type {} from 'expect';
 import type {} from 'vitest';
+import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import type { VerifyInput } from '../../pipeline/verifying/input.ts';
 import type { Verifier, VerifierOptions } from '../../pipeline/verifying/verifier.ts';
@@ -12,6 +14,8 @@ export interface GroundedOptions extends Pick<VerifyInput, 'question'> {
   /** Also passes an answer that asserts nothing, such as "I don't know" or an empty one. */
   readonly allowNoClaims?: boolean;
 }
+
+const KEYS: Keys<GroundedOptions> = { question: true, verifier: true, allowNoClaims: true };
 
 interface GroundedMatchers {
   /** Passes when the context backs each claim of the answer. It must be awaited. */
@@ -39,8 +43,10 @@ declare module 'expect' {
 export async function toBeGroundedIn(
   answer: unknown,
   context: VerifyInput['context'],
-  { question, verifier = {}, allowNoClaims = false }: GroundedOptions = {},
+  options: GroundedOptions = {},
 ): Promise<{ pass: boolean; message: () => string }> {
+  demandOptions('toBeGroundedIn', options, KEYS);
+  const { question, verifier = {}, allowNoClaims = false } = options;
   demand(typeof answer === 'string', 'The value given to expect()', 'the answer as a string', answer, 'INVALID_INPUT');
   demand(Object(verifier) === verifier, 'verifier', 'a verifier, the client, or options for a verifier', verifier);
   const input = { question, answer: answer as string, context };

@@ -1,5 +1,7 @@
 // Where a hosted model is, and the key to it.
+
 import { GroundwireError } from '../../core/errors.ts';
+import type { Keys } from '../../core/options.ts';
 import { demand, demandCount } from '../../core/validate.ts';
 
 export interface ServiceOptions {
@@ -12,6 +14,8 @@ export interface ServiceOptions {
   /** Further tries after a rate limit, a server's error or a failed connection. Default 2. */
   readonly maxRetries?: number;
 }
+
+export const SERVICE_KEYS: Keys<ServiceOptions> = { baseUrl: true, apiKey: true, timeoutMs: true, maxRetries: true };
 
 const PROVIDERS = {
   anthropic: {

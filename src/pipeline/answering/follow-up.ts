@@ -1,11 +1,20 @@
 // Searches for a question that comes in a conversation.
+
 import { checkLimit } from '../../core/limits.ts';
 import type { Generator, Message } from '../../core/models.ts';
+import { type Keys, pick } from '../../core/options.ts';
+import { kindOf } from '../../core/validate.ts';
 import { attempt } from '../draft.ts';
 import { corpusOf, type Index } from '../open-index.ts';
 import { UNGATED } from '../search/gates.ts';
 import { type Question, textOf, validateQuestion } from '../search/questions.ts';
-import { type Evidence, type SearchOptions, type SearchResult, validateSettings } from '../search/search.ts';
+import {
+  type Evidence,
+  SEARCH_KEYS,
+  type SearchOptions,
+  type SearchResult,
+  validateSettings,
+} from '../search/search.ts';
 import {
   isAddressed,
   isFollowUp,
@@ -20,6 +29,8 @@ export interface ConversationOptions extends SearchOptions {
   /** The earlier messages, oldest first. They serve to understand the question, and never as evidence. */
   readonly messages?: readonly Message[];
 }
+
+export const CONVERSATION_KEYS: Keys<ConversationOptions> = { messages: true, ...SEARCH_KEYS };
 
 export interface Found extends SearchResult {
   /** The question as it was searched: a follow-up is made to stand alone. Null for small talk and a bare vector. */
@@ -56,7 +67,7 @@ export async function searchInConversation(
 
   const text = textOf(question);
   const search = async (asked: Question): Promise<Found> => ({
-    ...(await index.search(asked, options)),
+    ...(await index.search(asked, pick(options, SEARCH_KEYS))),
     searchedQuestion: textOf(asked) ?? null,
     isFollowUp: textOf(asked) !== text,
   });
@@ -88,13 +99,15 @@ async function standaloneOf(
   question: string,
   messages: readonly Message[],
   generator: Generator | undefined,
-  options: SearchOptions,
+  { signal, onProgress }: SearchOptions,
 ): Promise<string> {
   const byRule = standaloneQuestion(question, messages);
   if (!generator?.rewrite || messages.length === 0 || !isFollowUp(question)) return byRule;
-  const reworded = await attempt(generator, options, async () =>
-    (await generator.rewrite!(question, messages, options)).trim(),
-  );
+  const reworded = await attempt(generator, { signal }, async () => {
+    const reply = await generator.rewrite!(question, messages, { signal, onProgress });
+    if (typeof reply !== 'string') throw new Error(`\`rewrite\` must give a string, and gave ${kindOf(reply)}`);
+    return reply.trim();
+  });
   const isQuestion = /^[^\n<]+[?？]$/.test(reworded) && reworded.length <= question.length + 300;
   const kept = subjectsOf(reworded);
   const isFaithful = subjectsOf(question).every((stem) => kept.includes(stem));

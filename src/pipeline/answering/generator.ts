@@ -1,10 +1,11 @@
 import type { LanguageModel } from 'ai';
 import { answerPrompt, promptAsText, rewritePrompt } from '../../answer/prompt.ts';
 import type { Generator } from '../../core/models.ts';
-import { demand, demandCount } from '../../core/validate.ts';
+import { demandOptions, type Keys } from '../../core/options.ts';
+import { demand, demandCount, demandKind } from '../../core/validate.ts';
 import { createLlm, type Llm } from '../../models/hosted/llm.ts';
 import { languageModelOf } from '../../models/hosted/providers.ts';
-import { callerOf, type ServiceOptions, serviceOf } from '../../models/hosted/service.ts';
+import { callerOf, SERVICE_KEYS, type ServiceOptions, serviceOf } from '../../models/hosted/service.ts';
 
 export interface GeneratorOptions extends ServiceOptions {
   /** Default 0.1. */
@@ -12,6 +13,8 @@ export interface GeneratorOptions extends ServiceOptions {
   /** The most tokens in an answer. Default 1024. */
   readonly maxTokens?: number;
 }
+
+const GENERATOR_KEYS: Keys<GeneratorOptions> = { temperature: true, maxTokens: true, ...SERVICE_KEYS };
 
 /** The outline of an AI SDK language model. */
 interface SdkModel {
@@ -32,6 +35,7 @@ export const ECHO: Generator = {
 
 /** An LLM that answers from evidence: "anthropic:MODEL", "openai:MODEL", "ollama:MODEL", "echo", or an AI SDK model. */
 export function createGenerator(model: string | SdkModel, options: GeneratorOptions = {}): Generator {
+  demandOptions('createGenerator', options, GENERATOR_KEYS);
   const { temperature = 0.1, maxTokens = 1024 } = options;
   demand(temperature >= 0 && temperature <= 2, 'temperature', 'from 0 to 2', temperature);
   demandCount('maxTokens', maxTokens, 1);
@@ -53,8 +57,7 @@ function llmOf(model: string | SdkModel, options: ServiceOptions): { id: string;
     demand(service !== undefined, 'The LLM', 'anthropic:MODEL, openai:MODEL, ollama:MODEL or echo', model);
     return { id: model, llm: createLlm(service!, () => languageModelOf(service!)) };
   }
-  // The value is not shown, since a provider's settings hold its key.
-  demand(typeof model?.doGenerate === 'function', 'The LLM', 'a name or an AI SDK language model', typeof model);
+  demandKind(typeof model?.doGenerate === 'function', 'The LLM', 'a name or an AI SDK language model', model);
   const id = `${model.provider}:${model.modelId}`;
   return { id, llm: createLlm(callerOf(id, options), async () => model as LanguageModel) };
 }

@@ -1,9 +1,10 @@
 import type { Generator } from '../../core/models.ts';
+import type { Keys } from '../../core/options.ts';
 import type { Index } from '../open-index.ts';
 import type { Question } from '../search/questions.ts';
 import type { SearchResult } from '../search/search.ts';
 import type { Verifier } from '../verifying/verifier.ts';
-import type { ConversationOptions, Found } from './follow-up.ts';
+import { CONVERSATION_KEYS, type ConversationOptions, type Found } from './follow-up.ts';
 import type { Policy } from './policy.ts';
 import type { AskResult } from './result.ts';
 import type { CheckedPiece } from './verify-stream.ts';
@@ -44,3 +45,7 @@ export interface Pipeline {
   /** The gated answer beside plain top-k's. `k` defaults to 5. */
   compare(question: Question, options?: AskOptions & { readonly k?: number }): Promise<Comparison>;
 }
+
+export const PIPELINE_KEYS: Keys<PipelineOptions> = { index: true, generator: true, verifier: true };
+export const ASK_KEYS: Keys<AskOptions> = { onUngrounded: true, includeDraft: true, ...CONVERSATION_KEYS };
+export const COMPARE_KEYS: Keys<NonNullable<Parameters<Pipeline['compare']>[1]>> = { k: true, ...ASK_KEYS };

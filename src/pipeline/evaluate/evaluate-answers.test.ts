@@ -106,12 +106,12 @@ test('an aborted run resumes past a half-written line, and ends as an unbroken o
   writeFileSync(journal, readFileSync(journal).subarray(0, -1));
 
   const second = counting();
-  expect(await evaluateAnswers({ answers, ...second })).toEqual({
+  expect(await evaluateAnswers({ answers, verifier: second.verifier, resume: true })).toEqual({
     ...(await evaluateAnswers({ answers, verifier })),
     resumed: 15,
   });
   expect(second.verified).toEqual(answers.slice(15));
-  expect((await evaluateAnswers({ answers, ...counting() })).resumed).toBe(40);
+  expect((await evaluateAnswers({ answers, verifier: counting().verifier, resume: true })).resumed).toBe(40);
 });
 
 test('a kept result serves only the same content, settings and model files', async () => {

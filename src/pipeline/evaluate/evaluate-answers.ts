@@ -1,5 +1,6 @@
 import type { Limits } from '../../core/limits.ts';
-import { demand } from '../../core/validate.ts';
+import { demandOptions, type Keys } from '../../core/options.ts';
+import { demand, demandKind } from '../../core/validate.ts';
 import { estimateShare } from '../../math/metrics.ts';
 import type { Verification } from '../../verify/result.ts';
 import { caseOf, type VerifyInput } from '../verifying/input.ts';
@@ -7,7 +8,7 @@ import { createVerifier, type LabelledAnswer, type Verifier } from '../verifying
 import { measureAccuracy } from './accuracy.ts';
 import { openJournal } from './journal.ts';
 import type { AnswersEvaluation, EvaluatedAnswer } from './result.ts';
-import { type Entry, entriesOf, type RunOptions, runRows } from './run-rows.ts';
+import { type Entry, entriesOf, RUN_KEYS, type RunOptions, runRows } from './run-rows.ts';
 
 export interface AnswerToEvaluate extends VerifyInput, Partial<Pick<LabelledAnswer, 'label' | 'group'>> {
   /** By default, its place in the list, from 1. */
@@ -19,13 +20,16 @@ export interface EvaluateAnswersOptions extends RunOptions {
   readonly verifier?: Pick<Verifier, 'config' | 'verifyMany'>;
 }
 
+const KEYS: Keys<EvaluateAnswersOptions> = { answers: true, verifier: true, ...RUN_KEYS };
+
 const WORST_SHOWN = 10;
 /** A verifier applies its own limits, which may be above the usual ones. */
 const ANY_LENGTH = { maxQuestionLength: Infinity, maxAnswerLength: Infinity, maxContextLength: Infinity };
 
 /** Verifies answers, and measures the share flagged and, where they have labels, how often that is right. */
 export async function evaluateAnswers(options: EvaluateAnswersOptions): Promise<AnswersEvaluation> {
-  return evaluateAnswerEntries(entriesOf('answers', options?.answers), options);
+  demandOptions('evaluateAnswers', options, KEYS);
+  return evaluateAnswerEntries(entriesOf('answers', options.answers), options);
 }
 
 /** The same for the rows of a file. `limits`, the verifier's, then hold for kept results too. */
@@ -34,6 +38,8 @@ export async function evaluateAnswerEntries(
   options: Omit<EvaluateAnswersOptions, 'answers'> & { readonly limits?: Partial<Limits> },
 ): Promise<AnswersEvaluation> {
   const { verifier = createVerifier(), limits = ANY_LENGTH, resume } = options;
+  const isVerifier = typeof verifier?.verifyMany === 'function' && verifier.config !== undefined;
+  demandKind(isVerifier, 'verifier', 'the result of createVerifier()', verifier);
   const { config } = verifier;
   const { done, errors, resumed, warnings } = await runRows(entries, {
     ...options,

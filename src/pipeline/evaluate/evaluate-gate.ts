@@ -1,4 +1,5 @@
 import { fingerprint } from '../../core/hash.ts';
+import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import { BANK, RULE } from '../../gate/calibrated.ts';
 import { DEFAULT_SIGMA } from '../../gate/sigma.ts';
@@ -7,10 +8,10 @@ import { mean } from '../../math/statistics.ts';
 import { type Corpus, embedderOf, recipeOf } from '../corpus.ts';
 import { corpusOf, type Index, withDefaults } from '../open-index.ts';
 import { validateQuestion } from '../search/questions.ts';
-import { type SearchOptions, validateSettings } from '../search/search.ts';
+import { SEARCH_KEYS, type SearchOptions, validateSettings } from '../search/search.ts';
 import { type Journal, openJournal } from './journal.ts';
 import type { EvaluatedQuestion, GateEvaluation, GateRates, Retrieved } from './result.ts';
-import { type Entry, entriesOf, type RunOptions, runRows } from './run-rows.ts';
+import { type Entry, entriesOf, RUN_KEYS, type RunOptions, runRows } from './run-rows.ts';
 import { type Sweep, sweep } from './sweep.ts';
 
 export interface QuestionToEvaluate {
@@ -27,13 +28,17 @@ export interface EvaluateGateOptions extends RunOptions, Omit<SearchOptions, 'aw
   readonly questions: readonly QuestionToEvaluate[];
 }
 
+const { awaitCalibration: _, ...SETTABLE } = SEARCH_KEYS;
+const KEYS: Keys<EvaluateGateOptions> = { index: true, questions: true, ...SETTABLE, ...RUN_KEYS };
+
 const SIGMAS = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4];
 const DOCUMENTS_AT_ONCE = 500;
 const IDS_SHOWN = 5;
 
 /** Searches an index, and measures what the gate passes and refuses, across sigma and beside plain top-k. */
 export async function evaluateGate(options: EvaluateGateOptions): Promise<GateEvaluation> {
-  return evaluateQuestionEntries(entriesOf('questions', options?.questions), options);
+  demandOptions('evaluateGate', options, KEYS);
+  return evaluateQuestionEntries(entriesOf('questions', options.questions), options);
 }
 
 /** The same for the rows of a file. */

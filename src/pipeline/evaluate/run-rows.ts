@@ -1,6 +1,7 @@
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
+import { CALL_KEYS, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import { attempt } from '../attempt.ts';
 import type { Journal } from './journal.ts';
@@ -16,6 +17,8 @@ export interface RunOptions extends CallOptions {
   /** Keeps each result in the cache folder, and reuses those kept there. A model's `id` must change when it does. */
   readonly resume?: boolean;
 }
+
+export const RUN_KEYS: Keys<RunOptions> = { resume: true, ...CALL_KEYS };
 
 interface Job<Row, Result> extends CallOptions {
   readonly task: string;

@@ -1,6 +1,7 @@
 import type { Document, Span } from '../../core/document.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
+import type { Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import { type PassageSettings, searchTextOf, splitPassages } from '../../documents/passages.ts';
 import { createBoilerplateRemover } from '../../guard/remove-boilerplate.ts';
@@ -20,6 +21,15 @@ export interface PreparedDocument extends StoredDocument {
   readonly passages: readonly (Span & { readonly searchText: string; readonly vector?: Float32Array })[];
 }
 
+const DOCUMENT_KEYS: Keys<Document> = {
+  id: true,
+  text: true,
+  title: true,
+  metadata: true,
+  vector: true,
+  landmarks: true,
+};
+
 export function validateDocuments(inputs: Iterable<DocumentInput>): SourcedDocument[] {
   demand(
     typeof inputs !== 'string' && Symbol.iterator in Object(inputs),
@@ -30,23 +40,20 @@ export function validateDocuments(inputs: Iterable<DocumentInput>): SourcedDocum
   );
   const documents = new Map<string, SourcedDocument>();
   for (const input of inputs) {
-    const {
-      text = '',
-      vector,
-      title,
-      metadata,
-      landmarks,
-      ...rest
-    } = typeof input === 'string' ? { text: input } : (input ?? {});
-    const id = rest.id ?? fingerprint([text, vector && Array.from(vector)]).slice(0, 12);
+    const fields = typeof input === 'string' ? { text: input } : (input ?? {});
+    const { text = '', vector, title, metadata, landmarks } = fields;
+    const id = fields.id ?? fingerprint([text, vector && Array.from(vector)]).slice(0, 12);
+    const name = `document ${fields.id === undefined ? documents.size + 1 : JSON.stringify(id)}`;
     const check = (holds: boolean, field: string, requirement: string, value: unknown): void =>
-      demand(
-        holds,
-        `The ${field} of document ${rest.id === undefined ? documents.size + 1 : JSON.stringify(id)}`,
-        requirement,
-        value,
-        'INVALID_INPUT',
-      );
+      demand(holds, `The ${field} of ${name}`, requirement, value, 'INVALID_INPUT');
+    const refuse = (fault: string): never => {
+      throw new GroundwireError('INVALID_INPUT', `In ${name}, ${fault}.`);
+    };
+    if (fields.text === undefined && vector === undefined) refuse('`text` is missing');
+    for (const [key, value] of Object.entries(fields)) {
+      if (value !== undefined && !Object.hasOwn(DOCUMENT_KEYS, key))
+        refuse(`\`${key}\` is none of ${Object.keys(DOCUMENT_KEYS).join(', ')}. Put your own fields in \`metadata\``);
+    }
     check(typeof id === 'string' && id !== '', 'id', 'a string', id);
     check(
       typeof text === 'string' && (text.trim() !== '' || vector !== undefined),
@@ -62,7 +69,7 @@ export function validateDocuments(inputs: Iterable<DocumentInput>): SourcedDocum
       metadata,
     );
     if (vector !== undefined) validateVector(vector, `document ${JSON.stringify(id)}`);
-    if (rest.id !== undefined && documents.has(id))
+    if (fields.id !== undefined && documents.has(id))
       throw new GroundwireError('INVALID_INPUT', `Two documents have the id "${id}".`);
     documents.set(id, { id, text, title, metadata, landmarks, vector, origin: null });
   }

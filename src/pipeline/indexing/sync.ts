@@ -2,6 +2,7 @@ import { relative, resolve, sep } from 'node:path';
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
+import { demand } from '../../core/validate.ts';
 import { concernsWholeFile } from '../../documents/problems.ts';
 import { listFiles, type Problem, readDocuments, type SourceFile } from '../../documents/source.ts';
 import { isPostgresUrl } from '../../store/open-store.ts';
@@ -35,6 +36,12 @@ const GROUP_SIZE = 64e6;
 
 /** Makes the collection mirror a folder or file. Documents added in other ways stay. */
 export async function syncSource(corpus: Corpus, path: string, options: SyncOptions): Promise<SyncResult> {
+  demand(typeof path === 'string', 'The path', 'the name of a folder or file', path, 'INVALID_INPUT');
+  for (const name of ['include', 'exclude'] as const) {
+    const patterns = options[name] ?? [];
+    const isValid = Array.isArray(patterns) && patterns.every((pattern) => typeof pattern === 'string');
+    demand(isValid, name, 'a list of patterns, such as ["*.md"]', patterns);
+  }
   const { settings } = corpus.store;
   const { limits } = corpus.options;
   const exclude = [...(options.exclude ?? []), ...ownFiles(corpus, path)];

@@ -1,6 +1,7 @@
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
-import { demand } from '../../core/validate.ts';
+import type { Keys } from '../../core/options.ts';
+import { demand, demandList } from '../../core/validate.ts';
 import { demandEnoughOffTopic, scoreTrials } from '../../gate/calibrated.ts';
 import { falseRefusalBound, sigmaForRefusals } from '../../gate/false-refusals.ts';
 import { significanceOf } from '../../gate/null-distribution.ts';
@@ -11,7 +12,7 @@ import { calibrationOf, type GateCalibration, type OwnQuestions } from './calibr
 import { viewOf } from './guard.ts';
 import { embedQuestions, type Question, textOf } from './questions.ts';
 import { GATE_DEPTH, retrieve } from './retrieve.ts';
-import { type SearchOptions, validateSettings } from './search.ts';
+import { SEARCH_KEYS, type SearchOptions, validateSettings } from './search.ts';
 
 export interface GateQuestions<Q> {
   /** Questions that the corpus doesn't answer, in place of the shipped bank. */
@@ -26,6 +27,13 @@ export interface CalibrateIndexOptions extends Omit<GateQuestions<Question>, 'of
   /** Questions that the corpus doesn't answer. The index keeps them in place of the shipped bank; null forgets them. */
   readonly offTopic?: readonly Question[] | null;
 }
+
+export const GATE_QUESTION_KEYS: Keys<GateQuestions<unknown>> = {
+  offTopic: true,
+  answerable: true,
+  maxFalseRefusals: true,
+};
+export const CALIBRATE_KEYS: Keys<CalibrateIndexOptions> = { ...GATE_QUESTION_KEYS, ...SEARCH_KEYS };
 
 export interface GateSummary {
   readonly calibration: 'bank' | 'own';
@@ -50,6 +58,8 @@ export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOpti
   const { settings } = corpus.store;
   const { offTopic, answerable = [], maxFalseRefusals } = options;
   validateSettings(options);
+  demandList('offTopic', offTopic ?? undefined);
+  demandList('answerable', answerable);
   demand(
     maxFalseRefusals === undefined || sigmaOf(options) === undefined,
     'With maxFalseRefusals, sigma',

@@ -1,13 +1,13 @@
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { checkLimit } from '../../core/limits.ts';
+import { demandQuestion, type Question } from '../../core/question.ts';
 import { demand } from '../../core/validate.ts';
 import { validateVector } from '../../guard/validate.ts';
 import { type Corpus, embedderOf, recipeOf } from '../corpus.ts';
 import { removerOf } from '../indexing/boilerplate.ts';
 
-/** With a vector, the text isn't embedded, but still serves keywords and the reranker. */
-export type Question = string | { readonly text?: string; readonly vector?: ArrayLike<number> };
+export type { Question };
 
 export interface EmbeddedQuestion {
   /** Without boilerplate. */
@@ -21,15 +21,9 @@ export function textOf(question: Question): string | undefined {
 }
 
 export function validateQuestion(corpus: Pick<Corpus, 'options'>, question: Question): void {
+  demandQuestion(question);
   const text = textOf(question);
-  const hasVector = typeof question === 'object' && question?.vector !== undefined;
-  demand(
-    typeof text === 'string' || (hasVector && text === undefined),
-    'A question',
-    'a string, or have `text` or `vector`',
-    question,
-    'INVALID_INPUT',
-  );
+  const hasVector = typeof question === 'object' && question.vector !== undefined;
   if (!hasVector && text!.trim() === '') throw new GroundwireError('INVALID_INPUT', 'The question is blank.');
   checkLimit('maxQuestionLength', text?.length ?? 0, 'the question', corpus.options.limits);
 }
@@ -39,6 +33,7 @@ export async function embedQuestions(
   questions: readonly Question[],
   options: CallOptions,
 ): Promise<EmbeddedQuestion[]> {
+  demand(Array.isArray(questions), 'The questions', 'a list', questions, 'INVALID_INPUT');
   const remove = await removerOf(corpus);
   const parts = questions.map((question) => {
     validateQuestion(corpus, question);

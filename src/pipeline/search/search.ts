@@ -1,8 +1,9 @@
 import type { CallOptions } from '../../core/call.ts';
 import type { Location, Metadata, Span } from '../../core/document.ts';
-import { demand, demandCount, demandOneOf } from '../../core/validate.ts';
+import { CALL_KEYS, type Keys } from '../../core/options.ts';
+import { demand, demandCount, demandList, demandOneOf } from '../../core/validate.ts';
 import { locate } from '../../documents/locate.ts';
-import { DEFAULT_SIGMA, type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import { DEFAULT_SIGMA, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import type { Where } from '../../store/store.ts';
 import { type Corpus, remember } from '../corpus.ts';
 import { decide, GATES, type GateReport, type ScoredCandidate, UNGATED } from './gates.ts';
@@ -27,6 +28,20 @@ export interface SearchSettings extends Strictness, GuardOptions {
 export interface SearchOptions extends SearchSettings, CallOptions {
   readonly where?: Where;
 }
+
+export const SETTINGS_KEYS: Keys<SearchSettings> = {
+  ...STRICTNESS_KEYS,
+  gate: true,
+  maxResults: true,
+  minResults: true,
+  requireAnswer: true,
+  awaitCalibration: true,
+  guard: true,
+  guardSample: true,
+  leveragePercentile: true,
+  leveragePool: true,
+};
+export const SEARCH_KEYS: Keys<SearchOptions> = { where: true, ...SETTINGS_KEYS, ...CALL_KEYS };
 
 export interface Evidence extends Span, Location {
   readonly documentId: string;
@@ -135,6 +150,7 @@ export function validateSettings(options: SearchOptions): void {
   demandCount('maxResults', options.maxResults, 1);
   demandCount('minResults', options.minResults, 0);
   demandCount('leveragePool', options.leveragePool, 1);
+  demandList('guardSample', options.guardSample);
   sigmaOf(options);
   demand(
     !options.minResults || options.gate === 'noise-floor',

@@ -15,6 +15,8 @@ export interface VerifyInput {
   readonly logprobs?: readonly number[];
 }
 
+const FOR_DATA = '(for structured data, pass JSON.stringify(data))';
+
 export function caseOf(input: VerifyInput, limits: Partial<Limits> | undefined): Case {
   const check = (holds: boolean, name: string, requirement: string, value: unknown): void =>
     demand(holds, name, requirement, value, 'INVALID_INPUT');
@@ -24,10 +26,20 @@ export function caseOf(input: VerifyInput, limits: Partial<Limits> | undefined):
   const logprobs = input.logprobs ?? undefined;
   check(typeof question === 'string', '`question`', 'a string', question);
   check(typeof answer === 'string', '`answer`', 'a string', answer);
-  check(typeof context === 'string' || Array.isArray(context), '`context`', 'a string or a list of passages', context);
+  check(
+    typeof context === 'string' || Array.isArray(context),
+    '`context`',
+    `a string or a list of passages ${FOR_DATA}`,
+    context,
+  );
   const passages = [context].flat().map((passage, index) => {
     const text = typeof passage === 'string' ? passage : passage?.text;
-    check(typeof text === 'string', `Passage ${index} of \`context\``, 'a string or have `text`', passage);
+    check(
+      typeof text === 'string',
+      `Passage ${index} of \`context\``,
+      `a string or have \`text\` ${FOR_DATA}`,
+      passage,
+    );
     return text;
   });
   const areLogs =

@@ -1,12 +1,15 @@
 import type { CallOptions } from '../../core/call.ts';
-import type { Limits } from '../../core/limits.ts';
+import { inRow } from '../../core/errors.ts';
+import { type Limits, validateLimits } from '../../core/limits.ts';
 import type { Embedder, Entailer } from '../../core/models.ts';
+import { CALL_KEYS, demandOptions, type Keys } from '../../core/options.ts';
 import { demand, demandOneOf, demandShare } from '../../core/validate.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
 import { type CalibrationReport, checkLabels } from '../../verify/calibration/cross-validate.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
 import { type CgsSettings, DEFAULT_CGS } from '../../verify/cgs.ts';
 import { CONFIG_FORMAT, parseConfig, type VerifierConfig } from '../../verify/config.ts';
+import type { Case } from '../../verify/examine.ts';
 import type { Verification } from '../../verify/result.ts';
 import { SHIPPED } from '../../verify/risk.ts';
 import { embedderFrom, entailerFrom } from '../models.ts';
@@ -52,7 +55,24 @@ export interface Verifier {
   calibrate(rows: readonly LabelledAnswer[], options?: CallOptions & ErrorBound): Promise<VerifierCalibration>;
 }
 
+const VERIFIER_KEYS: Keys<VerifierOptions> = {
+  method: true,
+  threshold: true,
+  entailer: true,
+  embedder: true,
+  config: true,
+  limits: true,
+  mode: true,
+  direction: true,
+  weights: true,
+  scorer: true,
+  scorerUrl: true,
+};
+const CALIBRATE_KEYS: Keys<CallOptions & ErrorBound> = { maxMissRate: true, maxFalseFlags: true, ...CALL_KEYS };
+
 export function createVerifier(options: VerifierOptions = {}): Verifier {
+  demandOptions('createVerifier', options, VERIFIER_KEYS);
+  validateLimits(options.limits);
   demandOneOf('method', options.method, METHODS);
   const saved = options.config === undefined ? undefined : parseConfig(options.config);
   const method = options.method ?? saved?.method ?? 'claims';
@@ -88,19 +108,31 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   demand(method === 'cgs' || config.threshold > 0, 'threshold', 'above 0', config.threshold);
   const run = methodOf(config, { embedder, entailer: remembering(entailer), scorer, scorerUrl });
 
-  const verifyMany: Verifier['verifyMany'] = async (inputs, call = {}) => {
+  function casesOf(inputs: readonly VerifyInput[]): Case[] {
     demand(Array.isArray(inputs), 'The inputs', 'a list', inputs, 'INVALID_INPUT');
-    const results = await run.verify(
-      inputs.map((input) => caseOf(input, limits)),
-      call,
-    );
+    return inputs.map((input, index) => {
+      try {
+        return caseOf(input, limits);
+      } catch (error) {
+        throw inputs.length > 1 ? inRow(error, index) : error;
+      }
+    });
+  }
+  async function verifyAll(
+    name: string,
+    inputs: readonly VerifyInput[],
+    call: CallOptions = {},
+  ): Promise<Verification[]> {
+    demandOptions(name, call, CALL_KEYS);
+    const results = await run.verify(casesOf(inputs), call);
     return results.map((result, index) => withPassageIds(result, inputs[index]!));
-  };
+  }
   return {
     config,
-    verify: async (input, call) => (await verifyMany([input], call))[0]!,
-    verifyMany,
+    verify: async (input, call) => (await verifyAll('verify', [input], call))[0]!,
+    verifyMany: (inputs, call) => verifyAll('verifyMany', inputs, call),
     async calibrate(rows, call = {}) {
+      demandOptions('calibrate', call, CALIBRATE_KEYS);
       demandShare('maxMissRate', call.maxMissRate);
       demandShare('maxFalseFlags', call.maxFalseFlags);
       demand(
@@ -109,15 +141,15 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
         'left out: one threshold keeps one bound',
         call.maxFalseFlags,
       );
-      const cases = rows.map((row, index) => {
+      const cases = casesOf(rows).map((one, index) => {
+        const row = rows[index]!;
         demand(
-          [0, 1, true, false].includes(row?.label),
+          [0, 1, true, false].includes(row.label),
           `The label of row ${index + 1}`,
           '1 (unsupported) or 0',
-          row?.label,
+          row.label,
           'INVALID_INPUT',
         );
-        const one = caseOf(row, limits);
         return { ...one, label: Number(row.label) as 0 | 1, group: row.group ?? one.passages.join('\n') };
       });
       checkLabels(

@@ -18,7 +18,10 @@ export const verifyRequest = z.object({
   question: z.string().nullish().describe('Lets a bare "Paris" or "No" be understood. It never counts as evidence.'),
   answer: z.string().describe('The text whose claims are checked.'),
   context: z
-    .union([z.string(), z.array(passage)], 'must be a string, or a list of strings or of { id, text }')
+    .union(
+      [z.string(), z.array(passage)],
+      'must be a string, or a list of strings or of { id, text }. Send structured data as a string, as JSON.stringify gives it',
+    )
     .describe('The sources that should back the answer.'),
   logprobs: z.array(z.number()).nullish().describe("The log-probability of each of the answer's tokens, for CGS."),
 });
