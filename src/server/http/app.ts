@@ -3,7 +3,7 @@ import { GroundwireError } from '../../core/errors.ts';
 import type { Queue } from '../queue.ts';
 import type { Service } from '../service.ts';
 import { type AccessOptions, checkHost, checkKey, checkOrigin } from './access.ts';
-import { type Env, errorResponse, track } from './exchange.ts';
+import { type Env, errorResponse, report, track } from './exchange.ts';
 import { createMetrics } from './metrics.ts';
 import { openApiDocument } from './openapi.ts';
 import { playground } from './playground.ts';
@@ -41,7 +41,17 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
   app.route('/', apiRoutes({ ...options, queue, observers }));
 
   const noRoute = 'There is no such route. POST to /v1/verify, /v1/search or /v1/ask; /openapi.json describes them.';
-  app.notFound((c) => errorResponse(new GroundwireError('NOT_FOUND', noRoute), c, observers));
+  app.notFound((c) => {
+    const route = app.routes.find(({ path }) => path === c.req.path && !path.includes('*'));
+    if (!route) return errorResponse(new GroundwireError('NOT_FOUND', noRoute), c, observers);
+    const wrongMethod = new GroundwireError(
+      'INVALID_INPUT',
+      `${route.path} takes ${route.method}, not ${c.req.method}.`,
+    );
+    return c.json(report(wrongMethod, c, observers), 405, {
+      Allow: route.method === 'GET' ? 'GET, HEAD' : route.method,
+    });
+  });
   app.onError((error, c) => errorResponse(error, c, observers));
   return app;
 }

@@ -53,6 +53,7 @@ test.each([
   ['/v1/search', { text: ' ' }, 400, 'blank'],
   ['/v1/search', { vector: [1, 2] }, 400, 'the question'],
   ['/v1/search', { text: QUESTION, maxResults: 1e6 }, 400, 'maxResults'],
+  ['/v1/verify', { ...ROW, context: { days: 28 } }, 400, 'JSON.stringify'],
   ['/v1/search', { text: QUESTION, where: { tenant: null } }, 400, 'where.tenant'],
   ['/v1/search', { text: QUESTION, sigma: 1, falseAlarmRate: 0.1 }, 400, 'not both'],
   ['/v1/ask', { text: ' ', stream: true }, 400, 'blank'],
@@ -147,4 +148,12 @@ test('real requests and responses match the OpenAPI document, with no field left
   for (const path of ['/health', '/ready']) {
     expect(faultIn((await get(path)).body, paths[path].get.responses[200].content['application/json'])).toBeUndefined();
   }
+});
+
+test('a route that takes another method says which', async () => {
+  const { url, post } = await serve();
+  const response = await fetch(`${url}/v1/ask`);
+  expect([response.status, response.headers.get('Allow')]).toEqual([405, 'POST']);
+  expect((await response.json()).error.message).toBe('/v1/ask takes POST, not GET.');
+  expect((await post('/health', {})).status).toBe(405);
 });
