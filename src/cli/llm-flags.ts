@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
 import { demand } from '../core/validate.ts';
 import { createGenerator } from '../pipeline/answering/generator.ts';
@@ -27,8 +28,15 @@ export function addLlmFlags(command: Command): Command {
 
 /** Undefined without --llm. */
 export function generatorOf({ llm, llmUrl, llmTimeout, temperature, maxTokens }: LlmFlags): Generator | undefined {
-  const isTuned = (llmUrl ?? llmTimeout ?? temperature ?? maxTokens) !== undefined;
-  demand(llm !== undefined || !isTuned, "With an LLM's settings, --llm", 'given', 'left out');
+  const settings = {
+    '--llm-url': llmUrl,
+    '--llm-timeout': llmTimeout,
+    '--temperature': temperature,
+    '--max-tokens': maxTokens,
+  };
+  const [setting] = Object.entries(settings).find(([, value]) => value !== undefined) ?? [];
+  if (setting && llm === undefined)
+    throw new GroundwireError('INVALID_OPTION', `${setting} is for an LLM: give --llm too.`);
   demand(llmTimeout === undefined || llmTimeout > 0, '--llm-timeout', 'above 0', llmTimeout);
   if (llm === undefined) return undefined;
   return createGenerator(llm, { baseUrl: llmUrl, timeoutMs: llmTimeout && llmTimeout * 1000, temperature, maxTokens });

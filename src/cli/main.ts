@@ -12,12 +12,14 @@ import { addMcpCommand } from './commands/mcp.ts';
 import { addModelsCommand } from './commands/models.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addVerifyCommand } from './commands/verify.ts';
+import { warnOfIdleFlags } from './idle-flags.ts';
 import { EXIT, printError } from './terminal.ts';
 
 const program = new Command('groundwire')
   .description('Answers from your documents or refuses, and checks each claim against its sources.')
   .version(manifest.version)
   .exitOverride()
+  .hook('preAction', (_, command) => warnOfIdleFlags(command))
   .configureOutput({ outputError: (message) => printError(message.replace(/^error: /, '')) })
   .addHelpText('after', '\nExit status: 0 success, 2 error, 3 a question refused or an answer ungrounded.');
 

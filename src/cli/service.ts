@@ -10,7 +10,7 @@ import { createService, type Service } from '../server/service.ts';
 import { warmIndex, warmVerifier } from '../server/warm.ts';
 import { addSearchFlags, indexOptionsOf, type SearchFlags, searchOptionsOf } from './flags.ts';
 import { addLlmFlags, generatorOf, type LlmFlags } from './llm-flags.ts';
-import { warnOfProblems } from './source.ts';
+import { refusePatternsOnIndex, warnOfProblems } from './source.ts';
 import { onProgress, warn } from './terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from './verifier-flags.ts';
 
@@ -40,6 +40,7 @@ export async function prepareService(
   validateSettings(defaults);
   const verifier = await verifierOf(flags);
   const generator = generatorOf(flags);
+  if (source !== undefined) refusePatternsOnIndex(source, flags);
   if (source !== undefined && !isIndex(source)) await locateSource(source);
 
   let opening: Promise<Collections> | undefined;

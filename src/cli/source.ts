@@ -1,7 +1,8 @@
 import type { Problem } from '../documents/problems.ts';
 import type { Index } from '../pipeline/open-index.ts';
-import { openSource } from '../pipeline/open-source.ts';
+import { isIndex, openSource } from '../pipeline/open-source.ts';
 import { indexOptionsOf, type SourceFlags } from './flags.ts';
+import { refuseFlags } from './idle-flags.ts';
 import { onProgress, warn } from './terminal.ts';
 
 const PROBLEMS_SHOWN = 20;
@@ -12,6 +13,7 @@ export async function withSource(
   flags: SourceFlags,
   use: (index: Index) => Promise<void>,
 ): Promise<void> {
+  refusePatternsOnIndex(source, flags);
   const { index, problems } = await openSource(source, indexOptionsOf(flags), {
     include: flags.include,
     exclude: flags.exclude,
@@ -25,6 +27,11 @@ export async function withSource(
   } finally {
     await index.close();
   }
+}
+
+export function refusePatternsOnIndex(source: string, flags: SourceFlags): void {
+  const use = 'reading a folder, and this source is an index. Give it to `groundwire index`, or filter with --where';
+  if (isIndex(source)) refuseFlags(flags, ['--include', '--exclude'], use);
 }
 
 export function warnOfProblems(problems: readonly Problem[]): void {

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { styleText } from 'node:util';
 import type { Progress } from '../core/call.ts';
 
@@ -60,6 +61,12 @@ export function warn(messages: readonly string[]): void {
     if (!warned.has(message)) printError(`warning: ${message}`);
     warned.add(message);
   }
+}
+
+/** For an argument that is taken as text, where a file's name is an easy mistake. */
+export async function warnIfFile(name: string, text: string, advice: string): Promise<void> {
+  const isFile = (await stat(text).catch(() => undefined))?.isFile();
+  if (isFile) warn([`${name} is taken as text, so the file ${text} is not read. ${advice}`]);
 }
 
 let current = { task: '', since: 0, shownAt: 0 };

@@ -16,7 +16,7 @@ import { addReportFlag, type Report, type ReportFlags, reportOf } from '../repor
 import { comparisonOf } from '../report-contents.ts';
 import { type Processed, processRows } from '../rows.ts';
 import { withSource } from '../source.ts';
-import { excerpt, printJson, styled, write } from '../terminal.ts';
+import { excerpt, printJson, styled, warnIfFile, write } from '../terminal.ts';
 import { addVerifierFlags, readJson, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 
 interface Flags extends ReportFlags, SearchFlags, LlmFlags, VerifierFlags {
@@ -157,5 +157,6 @@ async function questionsOf(question: string | undefined, flags: Flags): Promise<
   if (question === undefined) return readQuestions(flags.questions!, { limits });
   // Before the source is indexed, which may take a while.
   validateQuestion({ options: { limits } }, question);
+  await warnIfFile('The question', question, 'For a file of questions, use --questions FILE.');
   return [{ id: '1', line: 1, value: { text: question } }];
 }

@@ -12,6 +12,7 @@ import {
   questionsIn,
   type SourceFlags,
 } from '../flags.ts';
+import { demandUnused } from '../output-file.ts';
 import { counted } from '../render/format.ts';
 import { warnOfProblems } from '../source.ts';
 import { EXIT, onProgress, print, printJson } from '../terminal.ts';
@@ -40,6 +41,8 @@ async function build(source: string, flags: Flags): Promise<void> {
   const { include, exclude, replace, sigma, falseAlarmRate } = flags;
   demand(!isIndex(source), 'The source', 'a folder or a file of documents', 'an index');
   await locateSource(source);
+  // The store refuses any other file that isn't an index, unless it is empty.
+  await demandUnused('--out', flags.out, [source, flags.guardSample]);
   const sample = flags.undoRepair ? null : await questionsIn(flags.guardSample, flags);
   const removeBoilerplate = flags.guard && flags.guard === 'repair';
   const index = await openIndex({

@@ -1,7 +1,5 @@
-import { access, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { GroundwireError, messageOf } from '../../core/errors.ts';
+import { GroundwireError } from '../../core/errors.ts';
 import { demand } from '../../core/validate.ts';
 import { readAnswers } from '../../documents/rows.ts';
 import type { Strictness } from '../../gate/sigma.ts';
@@ -11,6 +9,7 @@ import { noiseOf } from '../../pipeline/search/noise.ts';
 import { textOf } from '../../pipeline/search/questions.ts';
 import { createVerifier } from '../../pipeline/verifying/verifier.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
+import { parseConfig } from '../../verify/config.ts';
 import {
   addCommonFlags,
   addSourceFlags,
@@ -20,6 +19,8 @@ import {
   questionsIn,
   type SourceFlags,
 } from '../flags.ts';
+import { flagsOf, refuseFlags } from '../idle-flags.ts';
+import { outputFile } from '../output-file.ts';
 import { percent } from '../render/format.ts';
 import { renderCalibration } from '../render/verification.ts';
 import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
@@ -69,11 +70,9 @@ export function addCalibrateCommand(program: Command): void {
 }
 
 async function calibrateTheVerifier(path: string, out: string, flags: Flags): Promise<void> {
-  demand(resolve(out) !== resolve(path), '--out', 'another file than the answers', out);
-  const cannotWrite = (cause: unknown): never => {
-    throw new GroundwireError('WRITE_FAILED', `Can't write ${out}: ${messageOf(cause)}`, { cause });
-  };
-  await access(dirname(out)).catch(cannotWrite);
+  refuseFlags(flags, flagsOf(addSourceFlags), 'calibrating the gate: calibrate SOURCE --off-topic FILE');
+  const others = [path, flags.config];
+  const output = await outputFile(out, { flag: '--out', kind: 'verifier config', others, isEarlier: isOwnConfig });
   const report = await reportOf(flags, 'calibrate', path);
   const verifier = await verifierOf(flags);
   const rows = (await readAnswers(path, { labels: true, limits: limitsOf(flags) })).map((row) => {
@@ -88,11 +87,7 @@ async function calibrateTheVerifier(path: string, out: string, flags: Flags): Pr
     onProgress,
   });
 
-  // A config that is in use is replaced whole or not at all.
-  const temporary = `${out}.${process.pid}.tmp`;
-  await writeFile(temporary, `${JSON.stringify(calibration.config, null, 2)}\n`)
-    .then(() => rename(temporary, out))
-    .catch((error: unknown) => rm(temporary, { force: true }).then(() => cannotWrite(error)));
+  await output.write(`${JSON.stringify(calibration.config, null, 2)}\n`);
   warn(calibration.warnings);
   if (flags.json) printJson(calibration);
   else print(`${renderCalibration(calibration)}\nSaved. Use it with: groundwire verify --config ${safe(out)}`);
@@ -104,7 +99,19 @@ async function calibrateTheVerifier(path: string, out: string, flags: Flags): Pr
   await report.write('verifierCalibration', { calibration, rows: checked });
 }
 
+/** cgs-rag's have no `format`, and hold more than is read from them. */
+function isOwnConfig(text: string): boolean {
+  try {
+    const json = JSON.parse(text);
+    return parseConfig(json).format === json.format;
+  } catch {
+    return false;
+  }
+}
+
 async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
+  const verifierFlags = [...flagsOf(addVerifierFlags), '--max-miss-rate', '--max-false-flags'];
+  refuseFlags(flags, verifierFlags, 'calibrating the verifier: calibrate FILE --out CONFIG');
   const { sigma, falseAlarmRate, maxFalseRefusals } = flags;
   demand(!flags.bank || !flags.offTopic, 'With --bank, --off-topic', 'left out', flags.offTopic);
   const report = await reportOf(flags, 'calibrate', source);

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { Generator } from '../../core/models.ts';
-import { demand } from '../../core/validate.ts';
 import type { Strictness } from '../../gate/sigma.ts';
 import { compareGuards } from '../../guard/compare-guards.ts';
 import { makeGuardTrial } from '../../guard/synthetic.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import { runAnswerDemo, runGateDemo } from '../../pipeline/demo.ts';
 import { addModelFlags, addStrictnessFlags, indexOptionsOf, type SourceFlags } from '../flags.ts';
+import { flagsOf, refuseFlags } from '../idle-flags.ts';
 import { addLlmFlags, generatorOf, type LlmFlags } from '../llm-flags.ts';
 import { indent, percent, table } from '../render/format.ts';
 import { renderPiece } from '../render/search.ts';
@@ -25,7 +25,9 @@ export function addDemoCommand(program: Command): void {
     .option('--guard', 'show the guard, on vectors with a planted artifact');
   addReportFlag(command).option('--json', 'print one JSON object a line');
   addLlmFlags(addModelFlags(addStrictnessFlags(command))).action(async ({ guard, ...flags }: Flags) => {
-    demand(!guard || flags.llm === undefined, 'With --guard, --llm', 'left out', flags.llm);
+    const forGate = ['--embedder', ...[addModelFlags, addStrictnessFlags, addLlmFlags].flatMap(flagsOf)];
+    if (guard) refuseFlags(flags, forGate, 'the demo of the gate, without --guard');
+    if (!flags.llm) refuseFlags(flags, ['--on-ungrounded'], "an LLM's answers: give --llm too");
     const generator = generatorOf(flags);
     await (guard ? showGuard(flags) : showGate(flags));
     if (generator) await showAnswers(generator, flags);

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { Command } from 'commander';
+import type { Command } from 'commander';
 import { GroundwireError } from '../../core/errors.ts';
 import { readAnswers, readQuestions } from '../../documents/rows.ts';
 import { evaluateAnswerEntries } from '../../pipeline/evaluate/evaluate-answers.ts';
@@ -8,6 +8,7 @@ import type { AnswersEvaluation, GateEvaluation } from '../../pipeline/evaluate/
 import { isIndex } from '../../pipeline/open-source.ts';
 import { validateSettings } from '../../pipeline/search/search.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, type SearchFlags, searchOptionsOf } from '../flags.ts';
+import { flagsOf, refuseFlags } from '../idle-flags.ts';
 import { renderEvaluation } from '../render/evaluation.ts';
 import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
 import { gateEvaluationOf } from '../report-contents.ts';
@@ -85,13 +86,11 @@ async function finish(evaluation: AnswersEvaluation | GateEvaluation, flags: Fla
 
 /** A flag of the other kind of run would do nothing, and a limit that does nothing would pass. */
 function refuseIdleFlags(flags: Flags): void {
-  const forAnswers = flags.questions === undefined;
-  const others = forAnswers
-    ? addSearchFlags(new Command()).option('--max-false-alarms')
-    : addVerifierFlags(new Command()).option('--min-auc').option('--max-ungrounded');
-  // CGS takes an embedder too.
-  const idle = others.options.find((option) => option.long !== '--embedder' && option.attributeName() in flags);
-  if (!idle) return;
-  const use = forAnswers ? 'the gate: eval SOURCE --questions FILE' : 'answers: eval FILE, without --questions';
-  throw new GroundwireError('INVALID_OPTION', `${idle.long} is for evaluating ${use}.`);
+  if (flags.questions === undefined) {
+    const forGate = [...flagsOf(addSearchFlags), '--max-false-alarms'];
+    refuseFlags(flags, forGate, 'evaluating the gate: eval SOURCE --questions FILE');
+  } else {
+    const forAnswers = [...flagsOf(addVerifierFlags), '--min-auc', '--max-ungrounded'];
+    refuseFlags(flags, forAnswers, 'evaluating answers: eval FILE, without --questions');
+  }
 }

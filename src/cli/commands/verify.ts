@@ -7,7 +7,7 @@ import { renderVerification } from '../render/verification.ts';
 import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
 import { evaluatedAnswer } from '../report-contents.ts';
 import { processRows } from '../rows.ts';
-import { excerpt, onProgress, print, styled } from '../terminal.ts';
+import { excerpt, onProgress, print, styled, warnIfFile } from '../terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 
 interface Flags extends VerifierFlags, ReportFlags {
@@ -65,7 +65,11 @@ async function answersOf(file: string | undefined, flags: Flags): Promise<InputR
   const { question = '', answer, context, logprobs } = flags;
   if (file !== undefined && (flags.question ?? answer ?? context ?? logprobs) === undefined)
     return readAnswers(file, { limits: limitsOf(flags) });
-  if (file === undefined && answer !== undefined && context)
+  if (file === undefined && answer !== undefined && context) {
+    for (const [flag, texts] of Object.entries({ '--answer': [answer], '--context': context })) {
+      for (const text of texts) await warnIfFile(flag, text, `For its contents, use ${flag} "$(cat FILE)".`);
+    }
     return [{ id: '1', line: 1, value: { question, answer, context, logprobs } }];
+  }
   throw new GroundwireError('INVALID_INPUT', 'Give either a file of answers, or both --answer and --context.');
 }
