@@ -5,7 +5,7 @@ import type { Reranker } from '../core/models.ts';
 import { top } from '../math/top.ts';
 import { splitBlocks } from '../text/blocks.ts';
 import { plainText } from '../text/markup.ts';
-import { isNegation, keywordsOf, wordsOf } from '../text/words.ts';
+import { keywordsOf, negates } from '../text/words.ts';
 import { isLabel, isQuestion, mayBeLabel } from './labels.ts';
 import {
   ASKS_HOW,
@@ -106,11 +106,11 @@ function ruleBehind(
   scores: readonly number[],
   best: number,
 ): number[] {
-  const denies = (words: string): boolean => wordsOf(words).some(({ form }) => isNegation(form));
   const sentences = pieces.map((piece) => textOf(text, piece));
   const shared = sharedKeywords(question, sentences[best]!);
-  if (shared.length === 0 || denies(question) || !denies(sentences[best]!)) return [];
-  const affirms = (sentence: string): boolean => !denies(sentence) && !isQuestion(sentence) && hasAll(sentence, shared);
+  if (shared.length === 0 || negates(question) || !negates(sentences[best]!)) return [];
+  const affirms = (sentence: string): boolean =>
+    !negates(sentence) && !isQuestion(sentence) && hasAll(sentence, shared);
   const rules = sentences.flatMap((sentence, index) => (affirms(sentence) ? index : []));
   return rules.sort((a, b) => scores[b]! - scores[a]!).slice(0, 1);
 }

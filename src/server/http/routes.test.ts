@@ -55,6 +55,7 @@ test.each([
   ['/v1/search', { text: QUESTION, maxResults: 1e6 }, 400, 'maxResults'],
   ['/v1/verify', { ...ROW, context: { days: 28 } }, 400, 'JSON.stringify'],
   ['/v1/search', { text: QUESTION, where: { tenant: null } }, 400, 'where.tenant'],
+  ['/v1/search', { text: QUESTION, filter: { tenant: 'acme' } }, 400, 'Use `where`'],
   ['/v1/search', { text: QUESTION, sigma: 1, falseAlarmRate: 0.1 }, 400, 'not both'],
   ['/v1/ask', { text: ' ', stream: true }, 400, 'blank'],
   ['/v1/ask', { text: QUESTION, collection: 'other' }, 404, 'collection'],

@@ -7,6 +7,8 @@ import { GUARDS } from '../../pipeline/search/guard.ts';
 
 const MAX_RESULTS = 100;
 const MAX_FILTER_KEYS = 32;
+/** What vector databases call these. Ignoring one would show a tenant the others' documents. */
+const MISNAMED = { filter: 'where', filters: 'where', namespace: 'collection' };
 
 export const rowId = z.union([z.string(), z.number()], 'must be a string or a number');
 const id = rowId.nullish().describe('Echoed in the response.');
@@ -62,7 +64,11 @@ export type AskRequest = z.infer<typeof askRequest>;
 
 export function parseRequest<Row>(schema: z.ZodType<Row>, body: unknown): Row {
   const { data, error } = schema.safeParse(body, { reportInput: true });
-  if (!error) return data;
+  if (!error) {
+    const misnamed = Object.entries(MISNAMED).find(([key]) => key in (body as object));
+    if (!misnamed) return data;
+    throw new GroundwireError('INVALID_INPUT', `There is no field \`${misnamed[0]}\`. Use \`${misnamed[1]}\`.`);
+  }
   const { path, message, input } = error.issues[0]!;
   if (path.length === 0) throw new GroundwireError('INVALID_INPUT', 'The body must be one JSON object.');
   const fault = input === undefined ? 'is missing' : message.startsWith('must') ? message : `is not valid. ${message}`;
