@@ -20,7 +20,7 @@ function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signa
 export function riskOf(model: Omit<RiskModel, 'threshold'>, finding: Finding): number {
   if (finding.kind !== 'weighed') return finding.kind === 'quoted' ? 0 : 1;
   const risk = 1 / (1 + Math.exp(-logitOf(model, finding.signals)));
-  // Most such claims are labelled unsupported (scripts/fit-verifier.ts counts them). The slope keeps their order.
+  // Half or more of such claims are labelled unsupported (scripts/fit-verifier.ts counts them). The slope keeps their order.
   return finding.isPlainlyUnbacked ? Math.max(risk, 0.5 + 0.2 * risk) : risk;
 }
 
