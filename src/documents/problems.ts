@@ -26,7 +26,7 @@ const SYSTEM_CAUSES: Readonly<Record<string, string>> = {
   ERR_STRING_TOO_LONG: 'the text is too long for one document; split the file',
 };
 
-export function causeOf(error: unknown): string {
+function causeOf(error: unknown): string {
   return SYSTEM_CAUSES[systemCodeOf(error) ?? ''] ?? messageOf(error);
 }
 

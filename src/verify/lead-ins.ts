@@ -8,7 +8,7 @@ export interface Piece extends Span {
   readonly leadIn?: LeadIn;
 }
 
-export interface LeadIn extends Span {
+interface LeadIn extends Span {
   readonly text: string;
 }
 

@@ -4,7 +4,7 @@ import { negates } from '../../text/words.ts';
 import type { Analysis, Statement } from './sources.ts';
 
 /** A statement about something else than the claim is `aside`; under a lead-in that parallels the claim's, `barred`. */
-export type Standing = 'aside' | 'barred' | undefined;
+type Standing = 'aside' | 'barred' | undefined;
 
 /** Judges statements against the subjects of `candidates`: the names of rows and objects, and the lead-ins of lists. */
 export function standingFor(claim: Analysis, candidates: readonly Statement[]): (statement: Statement) => Standing {
