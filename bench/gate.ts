@@ -1,8 +1,9 @@
 // Both gates and plain top-k. Name sections to run only those: corpora, one-field, conditions, reader, calibration.
+
+import { embedderForIndex } from '../src/collection/collection.ts';
+import { corpusOf, type Index, type IndexOptions, openIndex } from '../src/collection/open-index.ts';
+import { plainTopK, type SearchOptions } from '../src/collection/search/search.ts';
 import { createEmbedder } from '../src/models/embedder.ts';
-import { embedderForIndex } from '../src/pipeline/corpus.ts';
-import { corpusOf, type Index, type IndexOptions, openIndex } from '../src/pipeline/open-index.ts';
-import { plainTopK, type SearchOptions } from '../src/pipeline/search/search.ts';
 import { cachedEmbedder } from './support/cached-models.ts';
 import {
   answerable,

@@ -1,12 +1,13 @@
 // The default guard on real embeddings: does it undo an artifact, and does it leave a clean corpus alone?
 // Hit@5 is taken with the gate and the reranker off, so that neither can hide what the guard does.
+
+import type { Index } from '../src/collection/open-index.ts';
+import type { SearchOptions } from '../src/collection/search/search.ts';
 import type { Embedder } from '../src/core/models.ts';
 import { randomDirection } from '../src/guard/synthetic.ts';
 import { seededRandom } from '../src/math/random.ts';
 import { top } from '../src/math/top.ts';
 import { dot } from '../src/math/vectors.ts';
-import type { Index } from '../src/pipeline/open-index.ts';
-import type { SearchOptions } from '../src/pipeline/search/search.ts';
 import {
   answerable,
   type CorpusRow,

@@ -1,14 +1,14 @@
 // A small real LLM on squad2, with plain top-k and through groundwire:  .ci/ollama npx tsx bench/llm.ts [COUNT] [SEED]
 import { answerPrompt } from '../src/answer/prompt.ts';
+import { corpusOf } from '../src/collection/open-index.ts';
+import { plainTopK } from '../src/collection/search/search.ts';
 import type { Generator } from '../src/core/models.ts';
 import { createEntailer } from '../src/models/entailer.ts';
-import { createGenerator } from '../src/pipeline/answering/generator.ts';
-import type { Policy } from '../src/pipeline/answering/policy.ts';
 import { createPipeline } from '../src/pipeline/ask.ts';
-import { corpusOf } from '../src/pipeline/open-index.ts';
-import { plainTopK } from '../src/pipeline/search/search.ts';
-import { createVerifier } from '../src/pipeline/verifying/verifier.ts';
+import { createGenerator } from '../src/pipeline/create-generator.ts';
+import { createVerifier } from '../src/pipeline/create-verifier.ts';
 import { splitClaims } from '../src/verify/claims/split-claims.ts';
+import type { Policy } from '../src/verify/release/policy.ts';
 import { cachedEntailer, remembered } from './support/cached-models.ts';
 import { corpusRows, indexOf, type QueryRow, queryRows, some } from './support/retrieval.ts';
 import { printTable } from './support/table.ts';

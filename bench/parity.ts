@@ -1,7 +1,7 @@
 // Compares the local models with PyTorch's float32 outputs, and CGS with cgs-rag's. Exits 1 when one is off.
 import { createEmbedder } from '../src/models/embedder.ts';
 import { encodeAll, loadEncoder } from '../src/models/encoder.ts';
-import { createVerifier } from '../src/pipeline/verifying/verifier.ts';
+import { createVerifier } from '../src/pipeline/create-verifier.ts';
 import { readShared } from './support/data.ts';
 import { allRows } from './support/grounding.ts';
 import { printTable } from './support/table.ts';

@@ -1,12 +1,13 @@
 // The verifier's accuracy and speed. Name sections to run only those: lexical, claims, baselines, speed.
+
+import { byWordOverlap } from '../src/evaluate/baselines.ts';
 import { metricsOf, type Outcome } from '../src/math/metrics.ts';
 import { sample, seededRandom } from '../src/math/random.ts';
 import { mean, sum } from '../src/math/statistics.ts';
 import { createEmbedder } from '../src/models/embedder.ts';
 import { createEntailer } from '../src/models/entailer.ts';
 import { DEFAULT_MODELS } from '../src/models/hub/catalog.ts';
-import { byWordOverlap } from '../src/pipeline/evaluate/baselines.ts';
-import { createVerifier } from '../src/pipeline/verifying/verifier.ts';
+import { createVerifier } from '../src/pipeline/create-verifier.ts';
 import { claimsLearner } from '../src/verify/calibration/learners.ts';
 import { judgeClaim } from '../src/verify/judge-claim.ts';
 import { type RiskModel, SHIPPED } from '../src/verify/risk.ts';

@@ -1,8 +1,16 @@
+export type { Audit } from './collection/audit.ts';
+export { type Index, type IndexOptions, openIndex } from './collection/open-index.ts';
+export type { Question } from './collection/search/questions.ts';
+export type { Evidence, SearchOptions, SearchResult } from './collection/search/search.ts';
 export type { CallOptions, Progress } from './core/call.ts';
 export type { Document } from './core/document.ts';
 export { type ErrorCode, GroundwireError } from './core/errors.ts';
 export type { Embedder, Entailer, Generator, Message, Reader, Reranker } from './core/models.ts';
+export { type EvaluateAnswersOptions, evaluateAnswers } from './evaluate/evaluate-answers.ts';
+export { type EvaluateGateOptions, evaluateGate } from './evaluate/evaluate-gate.ts';
+export type { AnswersEvaluation, GateEvaluation } from './evaluate/result.ts';
 export type { Retriever, RetrieverHit } from './gate/retriever.ts';
+export { calibrateGate, type Gate, type GateDecision, type GateOptions, loadGate } from './gate/retriever-gate.ts';
 export { auditVectors, type VectorAudit } from './guard/audit-vectors.ts';
 export { fastMcd } from './guard/fast-mcd.ts';
 export { applyRepair, type Repair } from './guard/repair.ts';
@@ -10,7 +18,6 @@ export { createEmbedder } from './models/embedder.ts';
 export { createEntailer } from './models/entailer.ts';
 export { createHashingEmbedder } from './models/hashing-embedder.ts';
 export { createReranker } from './models/reranker.ts';
-export { createGenerator, type GeneratorOptions } from './pipeline/answering/generator.ts';
 export {
   type AskEvent,
   type AskOptions,
@@ -19,21 +26,14 @@ export {
   type Pipeline,
   type PipelineOptions,
 } from './pipeline/ask.ts';
-export type { Audit } from './pipeline/audit.ts';
 export type { Citation } from './pipeline/citations.ts';
-export { type EvaluateAnswersOptions, evaluateAnswers } from './pipeline/evaluate/evaluate-answers.ts';
-export { type EvaluateGateOptions, evaluateGate } from './pipeline/evaluate/evaluate-gate.ts';
-export type { AnswersEvaluation, GateEvaluation } from './pipeline/evaluate/result.ts';
-export { type Index, type IndexOptions, openIndex } from './pipeline/open-index.ts';
-export { calibrateGate, type Gate, type GateDecision, type GateOptions, loadGate } from './pipeline/retriever-gate.ts';
-export type { Question } from './pipeline/search/questions.ts';
-export type { Evidence, SearchOptions, SearchResult } from './pipeline/search/search.ts';
-export type { VerifyInput } from './pipeline/verifying/input.ts';
+export { createGenerator, type GeneratorOptions } from './pipeline/create-generator.ts';
 export {
   createVerifier,
   type LabelledAnswer,
   type Verifier,
   type VerifierOptions,
-} from './pipeline/verifying/verifier.ts';
+} from './pipeline/create-verifier.ts';
 export type { VerifierConfig } from './verify/config.ts';
+export type { VerifyInput } from './verify/input.ts';
 export type { ClaimResult, Verification } from './verify/result.ts';

@@ -4,7 +4,7 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, statSync, w
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { openIndex } from '../src/pipeline/open-index.ts';
+import { openIndex } from '../src/collection/open-index.ts';
 import { isSqliteFile } from '../src/store/sqlite/file.ts';
 import { closing, freshFolder } from './support/postgres-or-file.ts';
 import { DOCUMENTS, documentsOf, openWriterIndex, versionsIn } from './support/writer-corpus.ts';

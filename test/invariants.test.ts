@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import demo from '../src/evaluate/demo-corpus.json' with { type: 'json' };
 import { calibrateGate, createPipeline, createVerifier, loadGate, openIndex } from '../src/index.ts';
 import { seededRandom } from '../src/math/random.ts';
-import demo from '../src/pipeline/demo-corpus.json' with { type: 'json' };
 import { folderWith } from './support/command.ts';
 import { JSON_PIECES, MARKUP, PROSE } from './support/parsers.ts';
 

@@ -1,9 +1,9 @@
+import { embedderForIndex } from '../../src/collection/collection.ts';
+import { type Index, type IndexOptions, openIndex } from '../../src/collection/open-index.ts';
+import type { SearchResult } from '../../src/collection/search/search.ts';
 import { sample, seededRandom } from '../../src/math/random.ts';
 import { createReader } from '../../src/models/reader.ts';
 import { createReranker } from '../../src/models/reranker.ts';
-import { embedderForIndex } from '../../src/pipeline/corpus.ts';
-import { type Index, type IndexOptions, openIndex } from '../../src/pipeline/open-index.ts';
-import type { SearchResult } from '../../src/pipeline/search/search.ts';
 import { cachedEmbedder, cachedReader, cachedReranker } from './cached-models.ts';
 import { readShared } from './data.ts';
 

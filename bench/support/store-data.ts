@@ -1,10 +1,10 @@
 // Large indexes for bench/store.ts, loaded straight into a store so that nothing is embedded.
 
+import type { Recipe } from '../../src/collection/collection.ts';
 import { DEFAULT_PASSAGES } from '../../src/documents/passages.ts';
 import { randomDirection } from '../../src/guard/synthetic.ts';
 import { type Random, randomIndex, seededRandom } from '../../src/math/random.ts';
 import { normalise } from '../../src/math/vectors.ts';
-import type { Recipe } from '../../src/pipeline/corpus.ts';
 import { openStore } from '../../src/store/open-store.ts';
 import type { NewDocument } from '../../src/store/store.ts';
 

@@ -1,11 +1,11 @@
 // The section of bench/store.ts that sets PostgreSQL beside SQLite's exact search.
 import { join } from 'node:path';
+import { corpusOf, openIndex } from '../../src/collection/open-index.ts';
 import type { Embedder } from '../../src/core/models.ts';
 import { DEFAULT_PASSAGES, searchTextOf, splitPassages } from '../../src/documents/passages.ts';
 import { randomIndex, seededRandom } from '../../src/math/random.ts';
 import { mean } from '../../src/math/statistics.ts';
 import { dot, normalise } from '../../src/math/vectors.ts';
-import { corpusOf, openIndex } from '../../src/pipeline/open-index.ts';
 import { createDatabase } from '../../test/support/postgres.ts';
 import { answerable, corpusRows, offTopicQuestions, some } from './retrieval.ts';
 import { load, mixture, type Passage, timed } from './store-data.ts';

@@ -1,7 +1,7 @@
 // Opens an index in a fresh process for bench/store.ts. It updates the index from a folder, or else searches it.
 import { existsSync, readFileSync } from 'node:fs';
+import { openIndex } from '../../src/collection/open-index.ts';
 import { quantile } from '../../src/math/statistics.ts';
-import { openIndex } from '../../src/pipeline/open-index.ts';
 
 export interface Job {
   readonly path: string;

@@ -1,18 +1,18 @@
 // The flags that several commands share, and the library options that they stand for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { IndexOptions } from '../collection/open-index.ts';
+import { GATES } from '../collection/search/gates.ts';
+import { GUARDS } from '../collection/search/guard.ts';
+import type { Question } from '../collection/search/questions.ts';
+import type { SearchOptions, SearchSettings } from '../collection/search/search.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
 import { demand } from '../core/validate.ts';
-import { readQuestions } from '../documents/rows.ts';
+import { readQuestions } from '../documents/rows/rows.ts';
 import type { Strictness } from '../gate/sigma.ts';
 import { createEmbedder } from '../models/embedder.ts';
 import { PRECISIONS, type Precision } from '../models/graph/layers.ts';
 import { hashingDimensionsOf } from '../models/hashing-embedder.ts';
-import type { IndexOptions } from '../pipeline/open-index.ts';
-import { GATES } from '../pipeline/search/gates.ts';
-import { GUARDS } from '../pipeline/search/guard.ts';
-import type { Question } from '../pipeline/search/questions.ts';
-import type { SearchOptions, SearchSettings } from '../pipeline/search/search.ts';
 import { onProgress } from './terminal.ts';
 
 export interface CommonFlags extends Partial<Limits> {

@@ -2,8 +2,8 @@ import { type Command, Option } from 'commander';
 import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
 import { demand } from '../core/validate.ts';
-import { createGenerator } from '../pipeline/answering/generator.ts';
-import { POLICIES, type Policy } from '../pipeline/answering/policy.ts';
+import { createGenerator } from '../pipeline/create-generator.ts';
+import { POLICIES, type Policy } from '../verify/release/policy.ts';
 import { number } from './flags.ts';
 
 export interface LlmFlags {

@@ -1,12 +1,13 @@
 // Gathers what a report shows beyond what its command prints.
-import type { AnswerRow, InputRow, QuestionRow } from '../documents/rows.ts';
+
+import { gateViewOf } from '../collection/gate-view.ts';
+import type { Index } from '../collection/open-index.ts';
+import type { SearchOptions } from '../collection/search/search.ts';
+import type { AnswerRow, InputRow, QuestionRow } from '../documents/rows/rows.ts';
+import type { EvaluatedAnswer, GateEvaluation } from '../evaluate/result.ts';
 import type { GuardTrial } from '../guard/compare-guards.ts';
 import { type LeverageProfile, leverageProfileOf } from '../guard/leverage-profile.ts';
 import type { Comparison } from '../pipeline/ask.ts';
-import type { EvaluatedAnswer, GateEvaluation } from '../pipeline/evaluate/result.ts';
-import { gateViewOf } from '../pipeline/gate-view.ts';
-import type { Index } from '../pipeline/open-index.ts';
-import type { SearchOptions } from '../pipeline/search/search.ts';
 import type { Contents } from '../report/contents.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Processed } from './rows.ts';

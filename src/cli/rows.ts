@@ -1,7 +1,7 @@
 import { GroundwireError } from '../core/errors.ts';
-import type { InputRow } from '../documents/rows.ts';
-import { attempt } from '../pipeline/attempt.ts';
-import type { RowError } from '../pipeline/evaluate/result.ts';
+import type { InputRow } from '../documents/rows/rows.ts';
+import { attempt } from '../evaluate/isolate-bad-rows.ts';
+import type { RowError } from '../evaluate/result.ts';
 import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from './terminal.ts';
 
 interface RowJob<Row, Result> {

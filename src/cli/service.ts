@@ -1,10 +1,10 @@
 // What `serve` and `mcp` share: their flags, and the service that those describe.
 import type { Command } from 'commander';
+import { embedderOf } from '../collection/collection.ts';
+import { corpusOf, type Index, openIndex } from '../collection/open-index.ts';
+import { isIndex, locateSource, openSource } from '../collection/open-source.ts';
+import { validateSettings } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
-import { embedderOf } from '../pipeline/corpus.ts';
-import { corpusOf, type Index, openIndex } from '../pipeline/open-index.ts';
-import { isIndex, locateSource, openSource } from '../pipeline/open-source.ts';
-import { validateSettings } from '../pipeline/search/search.ts';
 import { Collections } from '../server/collections.ts';
 import { createService, type Service } from '../server/service.ts';
 import { warmIndex, warmVerifier } from '../server/warm.ts';

@@ -1,6 +1,6 @@
+import type { Index } from '../collection/open-index.ts';
+import { isIndex, openSource } from '../collection/open-source.ts';
 import type { Problem } from '../documents/problems.ts';
-import type { Index } from '../pipeline/open-index.ts';
-import { isIndex, openSource } from '../pipeline/open-source.ts';
 import { indexOptionsOf, type SourceFlags } from './flags.ts';
 import { refuseFlags } from './idle-flags.ts';
 import { onProgress, warn } from './terminal.ts';

@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { toUtf8 } from '../documents/encoding.ts';
 import { errorAtPath } from '../documents/problems.ts';
-import { withoutFence } from '../documents/tables/fence.ts';
-import { parseJson } from '../documents/tables/literals.ts';
-import { createVerifier, METHODS, type Verifier, type VerifierOptions } from '../pipeline/verifying/verifier.ts';
+import { withoutFence } from '../documents/rows/fence.ts';
+import { parseJson } from '../documents/rows/literals.ts';
+import { createVerifier, METHODS, type Verifier, type VerifierOptions } from '../pipeline/create-verifier.ts';
 import type { CgsWeights } from '../verify/result.ts';
 import { type CommonFlags, limitsOf, number } from './flags.ts';
 

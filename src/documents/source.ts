@@ -7,8 +7,8 @@ import { readMarkdown } from './formats/markdown.ts';
 import { kindOf } from './kinds.ts';
 import type { SourceFile } from './listing.ts';
 import { type Problem, problemOf, unreadable } from './problems.ts';
-import { type FileContents, readCorpus } from './tables/corpus.ts';
-import { withoutFence } from './tables/fence.ts';
+import { type FileContents, readCorpus } from './rows/corpus.ts';
+import { withoutFence } from './rows/fence.ts';
 
 export { type Listing, type ListOptions, listFiles, type SourceFile } from './listing.ts';
 export type { FileContents, Problem };

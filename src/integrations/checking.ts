@@ -1,14 +1,14 @@
 // Checks an answer that another framework has had written. Like all that the adapters import, it needs nothing of Node's.
 
+import { smallTalkReply } from '../conversation/standalone.ts';
 import type { CallOptions } from '../core/call.ts';
 import type { Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
-import { smallTalkReply } from '../pipeline/answering/conversation.ts';
-import { markUnbacked, type Policy } from '../pipeline/answering/policy.ts';
-import { type CheckedAnswer, type Outcome, verifyStream, verifyWhole } from '../pipeline/answering/verify-stream.ts';
 import type { AskResult } from '../pipeline/ask.ts';
-import type { VerifyInput } from '../pipeline/verifying/input.ts';
-import type { Verifier } from '../pipeline/verifying/verifier.ts';
+import type { Verifier } from '../pipeline/create-verifier.ts';
+import type { VerifyInput } from '../verify/input.ts';
+import { markUnbacked, type Policy } from '../verify/release/policy.ts';
+import { type CheckedAnswer, type Outcome, verifyStream, verifyWhole } from '../verify/release/verify-stream.ts';
 
 /** The fields of `ask`'s result. `answer` is without marks or notice, and "unverified" means that the check failed. */
 export type Checked = Pick<AskResult, 'status' | 'answer' | 'verification'>;

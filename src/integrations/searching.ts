@@ -1,13 +1,9 @@
 // Finds the evidence for a question in a conversation, for the adapters.
+
+import type { Evidence, SearchResult } from '../collection/search/search.ts';
+import { isAddressed, smallTalkReply, standaloneQuestion, validateMessages } from '../conversation/standalone.ts';
 import type { Message } from '../core/models.ts';
 import { demand, demandKind, kindOf } from '../core/validate.ts';
-import {
-  isAddressed,
-  smallTalkReply,
-  standaloneQuestion,
-  validateMessages,
-} from '../pipeline/answering/conversation.ts';
-import type { Evidence, SearchResult } from '../pipeline/search/search.ts';
 
 /** An index, a pipeline or the client. */
 export interface Searchable<Options> {

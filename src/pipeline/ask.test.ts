@@ -1,9 +1,9 @@
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { createGenerator } from './answering/generator.ts';
+import { openIndex } from '../collection/open-index.ts';
+import corpus from '../evaluate/demo-corpus.json' with { type: 'json' };
 import { createPipeline } from './ask.ts';
-import corpus from './demo-corpus.json' with { type: 'json' };
-import { openIndex } from './open-index.ts';
-import { createVerifier } from './verifying/verifier.ts';
+import { createGenerator } from './create-generator.ts';
+import { createVerifier } from './create-verifier.ts';
 
 const index = await openIndex({ embedder: 'hashing', reranker: false });
 afterAll(() => index.close());

@@ -1,12 +1,18 @@
 import { unmentionedWarnings } from '../answer/unmentioned.ts';
+import { corpusOf } from '../collection/open-index.ts';
+import { type Question, textOf } from '../collection/search/questions.ts';
+import { plainTopK } from '../collection/search/search.ts';
+import { CONVERSATION_KEYS, type Found, searchInConversation } from '../conversation/follow-up.ts';
+import { focusOf, smallTalkReply } from '../conversation/standalone.ts';
 import { demandOptions } from '../core/options.ts';
 import { demandCount, demandKind, demandOneOf } from '../core/validate.ts';
-import { focusOf, smallTalkReply } from './answering/conversation.ts';
-import { eventsOf } from './answering/events.ts';
-import { CONVERSATION_KEYS, type Found, searchInConversation } from './answering/follow-up.ts';
-import { ECHO } from './answering/generator.ts';
-import { POLICIES } from './answering/policy.ts';
-import { type AskResult, checkedResult, plainResult } from './answering/result.ts';
+import { POLICIES } from '../verify/release/policy.ts';
+import { type CheckedPiece, resultOf } from '../verify/release/verify-stream.ts';
+import { ECHO } from './create-generator.ts';
+import { createVerifier } from './create-verifier.ts';
+import { quote } from './draft.ts';
+import { eventsOf } from './events.ts';
+import { type AskResult, checkedResult, plainResult } from './result.ts';
 import {
   ASK_KEYS,
   type AskEvent,
@@ -16,14 +22,8 @@ import {
   PIPELINE_KEYS,
   type Pipeline,
   type PipelineOptions,
-} from './answering/types.ts';
-import { type CheckedPiece, resultOf } from './answering/verify-stream.ts';
-import { check, write } from './answering/write.ts';
-import { quote } from './draft.ts';
-import { corpusOf } from './open-index.ts';
-import { type Question, textOf } from './search/questions.ts';
-import { plainTopK } from './search/search.ts';
-import { createVerifier } from './verifying/verifier.ts';
+} from './types.ts';
+import { check, write } from './write.ts';
 
 export type { AskEvent, AskOptions, AskResult, Comparison, Pipeline, PipelineOptions };
 

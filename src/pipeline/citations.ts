@@ -1,8 +1,8 @@
+import type { Corpus } from '../collection/collection.ts';
+import type { Evidence } from '../collection/search/search.ts';
 import type { Location, Span } from '../core/document.ts';
 import { locate } from '../documents/locate.ts';
 import type { Verification } from '../verify/result.ts';
-import type { Corpus } from './corpus.ts';
-import type { Evidence } from './search/search.ts';
 
 /** The offsets index the document. */
 export interface Citation extends Span, Location {

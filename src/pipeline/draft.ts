@@ -1,13 +1,13 @@
 import { chooseQuote } from '../answer/quote.ts';
+import type { Corpus } from '../collection/collection.ts';
+import { removerOf } from '../collection/indexing/boilerplate.ts';
+import type { Evidence, SearchResult } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
 import type { GenerateRequest, Generation, Generator } from '../core/models.ts';
 import { kindOf } from '../core/validate.ts';
 import { locate } from '../documents/locate.ts';
 import { isQuotation } from '../verify/examine.ts';
-import type { Corpus } from './corpus.ts';
-import { removerOf } from './indexing/boilerplate.ts';
-import type { Evidence, SearchResult } from './search/search.ts';
 
 /** An answer before it is verified. */
 export interface Draft extends Generation {

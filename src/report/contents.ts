@@ -1,14 +1,15 @@
 // What the command hands to the renderer. This is all that the Node code sees of this folder, whose types need the DOM.
+
+import type { Audit } from '../collection/audit.ts';
+import type { GateView } from '../collection/gate-view.ts';
+import type { GateSummary } from '../collection/search/calibrate-index.ts';
+import type { Noise } from '../collection/search/noise.ts';
+import type { GateDemo } from '../evaluate/demo.ts';
+import type { AnswersEvaluation, EvaluatedAnswer, GateEvaluation, RowError } from '../evaluate/result.ts';
 import type { GuardScores } from '../guard/compare-guards.ts';
 import type { LeverageProfile } from '../guard/leverage-profile.ts';
 import type { Comparison } from '../pipeline/ask.ts';
-import type { Audit } from '../pipeline/audit.ts';
-import type { GateDemo } from '../pipeline/demo.ts';
-import type { AnswersEvaluation, EvaluatedAnswer, GateEvaluation, RowError } from '../pipeline/evaluate/result.ts';
-import type { GateView } from '../pipeline/gate-view.ts';
-import type { GateSummary } from '../pipeline/search/calibrate-index.ts';
-import type { Noise } from '../pipeline/search/noise.ts';
-import type { VerifierCalibration } from '../pipeline/verifying/verifier.ts';
+import type { VerifierCalibration } from '../pipeline/create-verifier.ts';
 
 export interface ComparedQuestion extends Comparison {
   readonly id: string;

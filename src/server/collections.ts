@@ -1,5 +1,5 @@
+import type { Index } from '../collection/open-index.ts';
 import { GroundwireError } from '../core/errors.ts';
-import type { Index } from '../pipeline/open-index.ts';
 
 /** Each holds its vectors in memory, or a pool of connections. */
 const MAX_OPEN = 32;

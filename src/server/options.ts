@@ -1,7 +1,8 @@
 // Combines a request with the options that the server was started with.
+
+import type { Question } from '../collection/search/questions.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { AskOptions } from '../pipeline/ask.ts';
-import type { Question } from '../pipeline/search/questions.ts';
 import type { Where } from '../store/store.ts';
 import type { AskRequest } from './schemas/requests.ts';
 

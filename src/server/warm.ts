@@ -1,11 +1,11 @@
 // Real requests load the models and fit the calibration, so the first user's has nothing left to wait for.
 
+import { embedderOf, recipeOf } from '../collection/collection.ts';
+import { corpusOf, type Index } from '../collection/open-index.ts';
+import { SEARCH_KEYS, type SearchOptions } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import { pick } from '../core/options.ts';
-import { embedderOf, recipeOf } from '../pipeline/corpus.ts';
-import { corpusOf, type Index } from '../pipeline/open-index.ts';
-import { SEARCH_KEYS, type SearchOptions } from '../pipeline/search/search.ts';
-import type { Verifier } from '../pipeline/verifying/verifier.ts';
+import type { Verifier } from '../pipeline/create-verifier.ts';
 
 const question = 'When does the office open?';
 const passage = 'The office opens at nine on weekdays.';

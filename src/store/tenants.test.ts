@@ -1,10 +1,10 @@
 // Collections and filters as a user of openIndex meets them.
 import { describe, expect, test } from 'vitest';
 import { closing, storeKinds } from '../../test/support/postgres-or-file.ts';
+import { type Index, openIndex } from '../collection/open-index.ts';
+import type { SearchOptions, SearchResult } from '../collection/search/search.ts';
 import { makeGuardTrial } from '../guard/synthetic.ts';
 import { randomIndex, seededRandom } from '../math/random.ts';
-import { type Index, openIndex } from '../pipeline/open-index.ts';
-import type { SearchOptions, SearchResult } from '../pipeline/search/search.ts';
 
 const LEAVE = 'Employees accrue twenty days of paid vacation leave.';
 const MERGER = 'The confidential merger with Zenith Robotics closes in March.';

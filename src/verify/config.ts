@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GroundwireError } from '../core/errors.ts';
-import type { CgsSettings } from './cgs.ts';
+import type { CgsSettings } from './cgs/cgs.ts';
 import { type RiskModel, SHIPPED } from './risk.ts';
 
 /** Raise this, and add a migration, when the meaning of a saved config changes. */

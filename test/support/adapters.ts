@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { openIndex } from '../../src/pipeline/open-index.ts';
-import { createVerifier } from '../../src/pipeline/verifying/verifier.ts';
+import { openIndex } from '../../src/collection/open-index.ts';
+import { createVerifier } from '../../src/pipeline/create-verifier.ts';
 
 export const MONTHLY = 'The cancellation fee for monthly plans is 12 euros.';
 export const ANNUAL = 'The cancellation fee for annual plans is 90 euros.';

@@ -1,8 +1,8 @@
 // Documents that come in numbered versions, so that what an interrupted writer left can be checked in full.
 import assert from 'node:assert/strict';
+import { type Index, openIndex } from '../../src/collection/open-index.ts';
 import { randomIndex, seededRandom } from '../../src/math/random.ts';
 import { createHashingEmbedder } from '../../src/models/hashing-embedder.ts';
-import { type Index, openIndex } from '../../src/pipeline/open-index.ts';
 import { openStore } from '../../src/store/open-store.ts';
 
 export const DOCUMENTS = 200;

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import type { Index } from '../../src/pipeline/open-index.ts';
+import type { Index } from '../../src/collection/open-index.ts';
 import type { Job, Report } from './writer.ts';
 import { documentsOf, openWriterIndex, PASSAGES_EACH, versionsIn } from './writer-corpus.ts';
 

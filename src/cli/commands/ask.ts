@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
+import type { Index } from '../../collection/open-index.ts';
+import { validateQuestion } from '../../collection/search/questions.ts';
+import { validateSettings } from '../../collection/search/search.ts';
+import { validateMessages } from '../../conversation/standalone.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import type { Message } from '../../core/models.ts';
 import { demand } from '../../core/validate.ts';
-import { type InputRow, type QuestionRow, readQuestions } from '../../documents/rows.ts';
-import { validateMessages } from '../../pipeline/answering/conversation.ts';
+import { type InputRow, type QuestionRow, readQuestions } from '../../documents/rows/rows.ts';
 import { type AskOptions, type AskResult, createPipeline, type Pipeline } from '../../pipeline/ask.ts';
-import type { Index } from '../../pipeline/open-index.ts';
-import { validateQuestion } from '../../pipeline/search/questions.ts';
-import { validateSettings } from '../../pipeline/search/search.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, number, type SearchFlags, searchOptionsOf } from '../flags.ts';
 import { addLlmFlags, generatorOf, type LlmFlags } from '../llm-flags.ts';
 import { indent } from '../render/format.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { examineCorpus } from '../../collection/audit.ts';
+import { corpusOf } from '../../collection/open-index.ts';
 import { leverageProfileOf } from '../../guard/leverage-profile.ts';
-import { examineCorpus } from '../../pipeline/audit.ts';
-import { corpusOf } from '../../pipeline/open-index.ts';
 import { addCommonFlags, addSourceFlags, questionsIn, type SourceFlags } from '../flags.ts';
 import { renderAudit } from '../render/audit.ts';
 import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';

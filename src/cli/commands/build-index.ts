@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
+import { recipeOf } from '../../collection/collection.ts';
+import { corpusOf, openIndex } from '../../collection/open-index.ts';
+import { isIndex, locateSource } from '../../collection/open-source.ts';
 import { demand } from '../../core/validate.ts';
 import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
-import { recipeOf } from '../../pipeline/corpus.ts';
-import { corpusOf, openIndex } from '../../pipeline/open-index.ts';
-import { isIndex, locateSource } from '../../pipeline/open-source.ts';
 import {
   addCommonFlags,
   addSourceFlags,

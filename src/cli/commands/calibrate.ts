@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
+import { corpusOf } from '../../collection/open-index.ts';
+import { calibrateIndex, type GateSummary } from '../../collection/search/calibrate-index.ts';
+import { noiseOf } from '../../collection/search/noise.ts';
+import { textOf } from '../../collection/search/questions.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { demand } from '../../core/validate.ts';
-import { readAnswers } from '../../documents/rows.ts';
+import { readAnswers } from '../../documents/rows/rows.ts';
 import type { Strictness } from '../../gate/sigma.ts';
-import { corpusOf } from '../../pipeline/open-index.ts';
-import { calibrateIndex, type GateSummary } from '../../pipeline/search/calibrate-index.ts';
-import { noiseOf } from '../../pipeline/search/noise.ts';
-import { textOf } from '../../pipeline/search/questions.ts';
-import { createVerifier } from '../../pipeline/verifying/verifier.ts';
+import { createVerifier } from '../../pipeline/create-verifier.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
 import { parseConfig } from '../../verify/config.ts';
 import {

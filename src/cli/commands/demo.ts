@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Generator } from '../../core/models.ts';
+import { runAnswerDemo, runGateDemo } from '../../evaluate/demo.ts';
 import type { Strictness } from '../../gate/sigma.ts';
 import { compareGuards } from '../../guard/compare-guards.ts';
 import { makeGuardTrial } from '../../guard/synthetic.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
-import { runAnswerDemo, runGateDemo } from '../../pipeline/demo.ts';
 import { addModelFlags, addStrictnessFlags, indexOptionsOf, type SourceFlags } from '../flags.ts';
 import { flagsOf, refuseFlags } from '../idle-flags.ts';
 import { addLlmFlags, generatorOf, type LlmFlags } from '../llm-flags.ts';

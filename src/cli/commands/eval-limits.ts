@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { GroundwireError } from '../../core/errors.ts';
 import { demand } from '../../core/validate.ts';
-import type { AnswersEvaluation, GateEvaluation } from '../../pipeline/evaluate/result.ts';
+import type { AnswersEvaluation, GateEvaluation } from '../../evaluate/result.ts';
 import { number } from '../flags.ts';
 
 export interface LimitFlags {

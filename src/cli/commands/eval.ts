@@ -1,12 +1,12 @@
 import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
+import { isIndex } from '../../collection/open-source.ts';
+import { validateSettings } from '../../collection/search/search.ts';
 import { GroundwireError } from '../../core/errors.ts';
-import { readAnswers, readQuestions } from '../../documents/rows.ts';
-import { evaluateAnswerEntries } from '../../pipeline/evaluate/evaluate-answers.ts';
-import { evaluateQuestionEntries } from '../../pipeline/evaluate/evaluate-gate.ts';
-import type { AnswersEvaluation, GateEvaluation } from '../../pipeline/evaluate/result.ts';
-import { isIndex } from '../../pipeline/open-source.ts';
-import { validateSettings } from '../../pipeline/search/search.ts';
+import { readAnswers, readQuestions } from '../../documents/rows/rows.ts';
+import { evaluateAnswerEntries } from '../../evaluate/evaluate-answers.ts';
+import { evaluateQuestionEntries } from '../../evaluate/evaluate-gate.ts';
+import type { AnswersEvaluation, GateEvaluation } from '../../evaluate/result.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, type SearchFlags, searchOptionsOf } from '../flags.ts';
 import { flagsOf, refuseFlags } from '../idle-flags.ts';
 import { renderEvaluation } from '../render/evaluation.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { GroundwireError } from '../../core/errors.ts';
-import { type AnswerRow, type InputRow, readAnswers } from '../../documents/rows.ts';
+import { type AnswerRow, type InputRow, readAnswers } from '../../documents/rows/rows.ts';
 import { addCommonFlags, limitsOf, number, repeated } from '../flags.ts';
 import { counted } from '../render/format.ts';
 import { renderVerification } from '../render/verification.ts';

@@ -1,4 +1,4 @@
-import type { Audit, PassageExample } from '../../pipeline/audit.ts';
+import type { Audit, PassageExample } from '../../collection/audit.ts';
 import { excerpt, styled } from '../terminal.ts';
 import { counted, indent, percent } from './format.ts';
 

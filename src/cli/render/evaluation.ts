@@ -1,5 +1,5 @@
+import type { AnswersEvaluation, GateEvaluation, GateRates } from '../../evaluate/result.ts';
 import type { Estimate } from '../../math/metrics.ts';
-import type { AnswersEvaluation, GateEvaluation, GateRates } from '../../pipeline/evaluate/result.ts';
 import { LIMIT_FLAGS, type LimitResult } from '../commands/eval-limits.ts';
 import { excerpt, styled } from '../terminal.ts';
 import { counted, indent, table } from './format.ts';

@@ -1,10 +1,10 @@
+import type { Evidence, SearchResult } from '../../collection/search/search.ts';
+import type { Found } from '../../conversation/follow-up.ts';
 import type { Location } from '../../core/document.ts';
-import type { Found } from '../../pipeline/answering/follow-up.ts';
-import { markUnbacked, unbacked } from '../../pipeline/answering/policy.ts';
-import type { CheckedPiece } from '../../pipeline/answering/verify-stream.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
-import type { Evidence, SearchResult } from '../../pipeline/search/search.ts';
 import { plainText } from '../../text/markup.ts';
+import { markUnbacked, unbacked } from '../../verify/release/policy.ts';
+import type { CheckedPiece } from '../../verify/release/verify-stream.ts';
 import { excerpt, safe, styled } from '../terminal.ts';
 import { indent, percent } from './format.ts';
 

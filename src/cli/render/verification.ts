@@ -1,6 +1,6 @@
 import type { Estimate } from '../../math/metrics.ts';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
-import type { VerifierCalibration } from '../../pipeline/verifying/verifier.ts';
+import type { VerifierCalibration } from '../../pipeline/create-verifier.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import type { ClaimResult, Verification } from '../../verify/result.ts';
 import { excerpt, safe, styled } from '../terminal.ts';
 import { counted, indent, table } from './format.ts';

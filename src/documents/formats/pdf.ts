@@ -2,7 +2,7 @@ import { getDocumentProxy, getResolvedPDFJS } from 'unpdf';
 import { GroundwireError, messageOf } from '../../core/errors.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import { type Problem, unreadable } from '../problems.ts';
-import type { FileContents } from '../tables/corpus.ts';
+import type { FileContents } from '../rows/corpus.ts';
 import { paragraphsOf } from './pdf-paragraphs.ts';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;

@@ -1,6 +1,6 @@
 import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
-import { POLICIES } from '../../pipeline/answering/policy.ts';
+import { POLICIES } from '../../verify/release/policy.ts';
 import { CHECK_KEYS, validateCheckOptions } from '../checking.ts';
 import { type CallParams, type GenerateResult, type Model, type Part, type StreamResult, textOf } from './protocol.ts';
 import { type MiddlewareOptions, Step } from './step.ts';

@@ -1,4 +1,4 @@
-import type { Evidence } from '../../pipeline/search/search.ts';
+import type { Evidence } from '../../collection/search/search.ts';
 import { type Searchable, searcherOf } from '../searching.ts';
 import { conversationOf } from './prompt.ts';
 import { isRecord, type ModelMessage } from './protocol.ts';

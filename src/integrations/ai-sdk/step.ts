@@ -1,10 +1,10 @@
 // One call of the model. Each run of text in it is checked as an answer, and all its other parts pass through.
 import { answerPrompt } from '../../answer/prompt.ts';
+import { standaloneQuestion } from '../../conversation/standalone.ts';
 import { GroundwireError } from '../../core/errors.ts';
-import { standaloneQuestion } from '../../pipeline/answering/conversation.ts';
-import { unbacked } from '../../pipeline/answering/policy.ts';
-import type { CheckedAnswer } from '../../pipeline/answering/verify-stream.ts';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifyInput } from '../../verify/input.ts';
+import { unbacked } from '../../verify/release/policy.ts';
+import type { CheckedAnswer } from '../../verify/release/verify-stream.ts';
 import { type Checked, type CheckOptions, check, NOTICE, type Task } from '../checking.ts';
 import { type ContextRequest, conversationOf, partsOf, toolResultsOf } from './prompt.ts';
 import { addUsage, type CallParams, type GenerateResult, type Model, type Part, textOf } from './protocol.ts';

@@ -1,13 +1,13 @@
 // groundwire/client. Nothing that this file imports may import from Node: it runs on edge hosts and in browsers.
 
+import type { Question } from '../../collection/search/questions.ts';
+import type { SearchResult } from '../../collection/search/search.ts';
 import type { CallOptions } from '../../core/call.ts';
 import { inRow } from '../../core/errors.ts';
 import { CALL_KEYS, demandOptions } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import type { AskEvent, AskOptions, AskResult, Pipeline } from '../../pipeline/ask.ts';
-import type { Question } from '../../pipeline/search/questions.ts';
-import type { SearchResult } from '../../pipeline/search/search.ts';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import type { Verification } from '../../verify/result.ts';
 import { eventsIn } from './events.ts';
 import { answerRow, questionRow, type SENT } from './rows.ts';

@@ -1,11 +1,11 @@
 // The library's arguments as request rows.
 
+import type { Question } from '../../collection/search/questions.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { CALL_KEYS, demandOptions } from '../../core/options.ts';
 import { demandQuestion } from '../../core/question.ts';
 import { demand } from '../../core/validate.ts';
-import type { Question } from '../../pipeline/search/questions.ts';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 
 /** The options that a request can carry. */
 export const SENT = [

@@ -5,7 +5,7 @@ import type { VectorStoreInterface } from '@langchain/core/vectorstores';
 import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand, demandCount } from '../../core/validate.ts';
 import type { Retriever, RetrieverHit } from '../../gate/retriever.ts';
-import type { Gate } from '../../pipeline/retriever-gate.ts';
+import type { Gate } from '../../gate/retriever-gate.ts';
 import { inConversation, type Searchable, searcherOf, type Turn } from '../searching.ts';
 import { type QuestionInput, turnOf } from './conversation.ts';
 

@@ -1,10 +1,10 @@
 import type { DocumentInterface } from '@langchain/core/documents';
 import type { BaseMessage } from '@langchain/core/messages';
 import { _coerceToRunnable, type Runnable, RunnableLambda, type RunnableLike } from '@langchain/core/runnables';
+import { smallTalkReply, standaloneQuestion } from '../../conversation/standalone.ts';
 import { demandOptions } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
-import { smallTalkReply, standaloneQuestion } from '../../pipeline/answering/conversation.ts';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import {
   CHECK_KEYS,
   type Checked,

@@ -1,4 +1,4 @@
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import type { ClaimResult, Verification } from '../../verify/result.ts';
 
 /** The message of a failed test. When the matcher passed, it is `.not` that failed. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createVerifier } from '../../pipeline/verifying/verifier.ts';
+import { createVerifier } from '../../pipeline/create-verifier.ts';
 import { toBeGroundedIn } from './index.ts';
 
 expect.extend({ toBeGroundedIn });

@@ -4,8 +4,8 @@ import type {} from 'expect';
 import type {} from 'vitest';
 import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
-import type { Verifier, VerifierOptions } from '../../pipeline/verifying/verifier.ts';
+import type { Verifier, VerifierOptions } from '../../pipeline/create-verifier.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import { explain } from './explain.ts';
 
 export interface GroundedOptions extends Pick<VerifyInput, 'question'> {
@@ -59,7 +59,7 @@ const verifiers = new Map<string, Verifier>();
 
 /** Imported late, so that tests that use the client need no Node module. Kept, so that its model loads once. */
 async function localVerifier(options: VerifierOptions): Promise<Verifier> {
-  const { createVerifier } = await import('../../pipeline/verifying/verifier.ts');
+  const { createVerifier } = await import('../../pipeline/create-verifier.ts');
   if ([options.entailer, options.embedder].some((model) => typeof model === 'object')) return createVerifier(options);
   const key = JSON.stringify(options);
   if (!verifiers.has(key)) verifiers.set(key, createVerifier(options));

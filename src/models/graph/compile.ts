@@ -1,11 +1,11 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { GroundwireError } from '../../core/errors.ts';
+import { Safetensors } from '../weights/safetensors.ts';
 import type { Architecture } from './architecture.ts';
 import { encoderGraph, type Head } from './encoder-graph.ts';
 import { Layers, type Precision } from './layers.ts';
 import { OnnxWriter } from './onnx-writer.ts';
-import { Safetensors } from './safetensors.ts';
 
 export interface EncoderFiles {
   readonly name: string;

@@ -1,6 +1,6 @@
+import type { Safetensors } from '../weights/safetensors.ts';
 import type { Activation } from './architecture.ts';
 import type { OnnxWriter, Value } from './onnx-writer.ts';
-import type { Safetensors } from './safetensors.ts';
 
 export const PRECISIONS = ['float32', 'int8'] as const;
 export type Precision = (typeof PRECISIONS)[number];

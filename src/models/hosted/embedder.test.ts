@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { folderWith } from '../../../test/support/command.ts';
 import { failing, fakeLlm, json } from '../../../test/support/fake-llm.ts';
-import { openIndex } from '../../pipeline/open-index.ts';
+import { openIndex } from '../../collection/open-index.ts';
 import { createEmbedder } from '../embedder.ts';
 
 afterEach(() => vi.unstubAllEnvs());

@@ -3,7 +3,7 @@ import { type Scored, top } from '../../math/top.ts';
 import type { Matrix } from '../../math/vectors.ts';
 import type { EncoderFiles } from '../graph/compile.ts';
 import { distanceRows } from '../graph/relative-attention.ts';
-import { Safetensors } from '../graph/safetensors.ts';
+import { Safetensors } from '../weights/safetensors.ts';
 import { openSession, Tensor } from './onnx-runtime.ts';
 
 export interface Sequence {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import type { EvaluatedAnswer } from '../../evaluate/result.ts';
 import { metricsOf, type Outcome, reliabilityOf, rocOf } from '../../math/metrics.ts';
-import type { EvaluatedAnswer } from '../../pipeline/evaluate/result.ts';
 import { Reliability, Roc, type RocCurve } from '../plots/verifier.tsx';
 import { decimal } from './figures.tsx';
 

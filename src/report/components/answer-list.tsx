@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { EvaluatedAnswer } from '../../pipeline/evaluate/result.ts';
+import type { EvaluatedAnswer } from '../../evaluate/result.ts';
 import { counted } from '../../text/format.ts';
 import { ClaimBesideEvidence, MarkedAnswer, sourcesOf, Verdict } from './claims.tsx';
 import { decimal } from './figures.tsx';

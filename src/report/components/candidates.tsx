@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Evidence } from '../../pipeline/search/search.ts';
+import type { Evidence } from '../../collection/search/search.ts';
 import { sigmas } from '../../text/format.ts';
 import { Badge } from './layout.tsx';
 import { MarkedText } from './marked-text.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import type { ClaimResult, Verification } from '../../verify/result.ts';
 import { decimal } from './figures.tsx';
 import { Badge, SIGNS, type Tone } from './layout.tsx';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import type { RowError } from '../../evaluate/result.ts';
 import type { Estimate, Metrics } from '../../math/metrics.ts';
-import type { RowError } from '../../pipeline/evaluate/result.ts';
 import { counted } from '../../text/format.ts';
 import { Section, Table } from './layout.tsx';
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
+import type { Evidence, SearchResult } from '../../collection/search/search.ts';
 import type { Span } from '../../core/document.ts';
-import type { Evidence, SearchResult } from '../../pipeline/search/search.ts';
 import { percent, sigmas } from '../../text/format.ts';
 import type { Source } from './claims.tsx';
 import { MarkedText } from './marked-text.tsx';

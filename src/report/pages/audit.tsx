@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Audit, PassageExample } from '../../pipeline/audit.ts';
+import type { Audit, PassageExample } from '../../collection/audit.ts';
 import { counted, percent } from '../../text/format.ts';
 import { Badge, Section, Stats, Table } from '../components/layout.tsx';
 import { Passage } from '../components/passages.tsx';

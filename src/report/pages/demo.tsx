@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import type { DemoScores } from '../../evaluate/demo.ts';
 import type { GuardScores } from '../../guard/compare-guards.ts';
-import type { DemoScores } from '../../pipeline/demo.ts';
 import { percent } from '../../text/format.ts';
 import { Section, Stats, Table } from '../components/layout.tsx';
 import type { Contents } from '../contents.ts';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { EvaluatedQuestion, GateRates } from '../../pipeline/evaluate/result.ts';
+import type { EvaluatedQuestion, GateRates } from '../../evaluate/result.ts';
 import { counted, percent, sigmas } from '../../text/format.ts';
 import { Estimated, RowErrors } from '../components/figures.tsx';
 import { Badge, Section, type Stat, Stats, Table, type Tone, Warnings } from '../components/layout.tsx';

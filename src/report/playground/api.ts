@@ -1,9 +1,9 @@
+import type { GateView } from '../../collection/gate-view.ts';
+import type { SearchResult } from '../../collection/search/search.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { createTransport } from '../../integrations/client/transport.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
-import type { GateView } from '../../pipeline/gate-view.ts';
-import type { SearchResult } from '../../pipeline/search/search.ts';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import type { Verification } from '../../verify/result.ts';
 
 interface QuestionRequest {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import type { GateView } from '../../collection/gate-view.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
-import type { GateView } from '../../pipeline/gate-view.ts';
 import { Warnings } from '../components/layout.tsx';
 import { Status, StatusExplanation } from '../components/outcome.tsx';
 import { Refusal, scoresOf, sourceOf } from '../components/passages.tsx';

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { GateView } from '../../collection/gate-view.ts';
+import type { SearchResult } from '../../collection/search/search.ts';
 import { upperTail } from '../../math/normal.ts';
-import type { GateView } from '../../pipeline/gate-view.ts';
-import type { SearchResult } from '../../pipeline/search/search.ts';
 import { counted, percent, sigmas } from '../../text/format.ts';
 import { CandidateList, judged } from '../components/candidates.tsx';
 import { PassagesAgainstNoise } from '../plots/gate.tsx';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { VerifyInput } from '../../pipeline/verifying/input.ts';
 import { counted } from '../../text/format.ts';
+import type { VerifyInput } from '../../verify/input.ts';
 import type { Verification } from '../../verify/result.ts';
 import { sourcesOf, Verdict } from '../components/claims.tsx';
 import { decimal } from '../components/figures.tsx';

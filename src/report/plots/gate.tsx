@@ -1,7 +1,7 @@
 import { dot, rect, ruleX, ruleY, text } from '@observablehq/plot';
 import type { JSX } from 'preact';
+import type { Noise } from '../../collection/search/noise.ts';
 import { SUPPORTING_SIGMA } from '../../gate/sigma.ts';
-import type { Noise } from '../../pipeline/search/noise.ts';
 import { sigmas } from '../../text/format.ts';
 import type { Candidate } from '../components/candidates.tsx';
 import { Chart, INK, LINES, scatter } from './chart.tsx';

@@ -1,9 +1,9 @@
 // What a request may say. Keys that aren't here are dropped, so no request can name a file, a model or a URL.
 import { z } from 'zod';
+import { GATES } from '../../collection/search/gates.ts';
+import { GUARDS } from '../../collection/search/guard.ts';
 import { GroundwireError } from '../../core/errors.ts';
-import { POLICIES } from '../../pipeline/answering/policy.ts';
-import { GATES } from '../../pipeline/search/gates.ts';
-import { GUARDS } from '../../pipeline/search/guard.ts';
+import { POLICIES } from '../../verify/release/policy.ts';
 
 const MAX_RESULTS = 100;
 const MAX_FILTER_KEYS = 32;

@@ -1,6 +1,6 @@
 import { auc } from '../../math/metrics.ts';
 import { mean } from '../../math/statistics.ts';
-import { type CgsSettings, cgsRisk } from '../cgs.ts';
+import { type CgsSettings, cgsRisk } from '../cgs/cgs.ts';
 import type { Finding, Signals } from '../examine.ts';
 import type { CgsSignals } from '../result.ts';
 import { answerRisk, type RiskModel } from '../risk.ts';

@@ -1,6 +1,6 @@
 import type { Entailment } from '../../core/models.ts';
 import { clamp } from '../../math/statistics.ts';
-import type { Readings } from '../entailment.ts';
+import type { Readings } from '../checkers/pairwise.ts';
 
 /** The reading that supports the claim best: evidence that misses the point is no sign against it. */
 export function bestReading({ tight, wide }: Readings): Entailment {

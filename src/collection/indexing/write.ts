@@ -1,0 +1,196 @@
+import type { CallOptions } from '../../core/call.ts';
+import { GroundwireError } from '../../core/errors.ts';
+import { validateVector } from '../../guard/validate.ts';
+import { sum } from '../../math/statistics.ts';
+import { type Corpus, checkRecipe, embedderOf, plannedRecipe, type Recipe, recipeOf } from '../collection.ts';
+import { type BoilerplateState, boilerplateOf, scanForBoilerplate } from './boilerplate.ts';
+import { createPreparer, type PreparedDocument, type SourcedDocument } from './prepare.ts';
+
+export interface Changes {
+  readonly added: number;
+  readonly updated: number;
+  readonly removed: number;
+  /** How many passages had to be embedded. */
+  readonly embedded: number;
+}
+
+export const NO_CHANGES: Changes = { added: 0, updated: 0, removed: 0, embedded: 0 };
+
+/** Each commit holds whole documents with about this many new vectors, so an interrupted run loses seconds. */
+const EMBEDDED_PER_COMMIT = 256;
+const DOCUMENTS_PER_COMMIT = 2000;
+/** The corpus is scanned for boilerplate again once this share of its documents has changed. */
+const RESCAN_SHARE = 0.1;
+
+export function combine(a: Changes, b: Changes): Changes {
+  return {
+    added: a.added + b.added,
+    updated: a.updated + b.updated,
+    removed: a.removed + b.removed,
+    embedded: a.embedded + b.embedded,
+  };
+}
+
+/** Stores `documents`, then removes `gone`. Only what changed is embedded. */
+export async function applyChanges(
+  corpus: Corpus,
+  documents: readonly SourcedDocument[],
+  gone: readonly string[],
+  options: CallOptions,
+): Promise<Changes> {
+  const { settings } = corpus.store;
+  const recipe = await plannedRecipe(corpus);
+  const dimensions = (await recipeOf(corpus))?.dimensions ?? documents.find(({ vector }) => vector)?.vector?.length;
+  for (const { id, vector } of documents)
+    if (vector) validateVector(vector, `document ${JSON.stringify(id)}`, { dimensions });
+
+  const before = await boilerplateOf(corpus);
+  const scanning = recipe.removeBoilerplate && (gone.length > 0 || documents.some(({ vector }) => !vector));
+  let state = scanning ? await nextBoilerplate(corpus, before, documents, gone) : before;
+  if (state !== before) await settings.set('boilerplate', state);
+  let changes = await write(corpus, documents.map(createPreparer(recipe, state.entries)), options);
+
+  if (gone.length > 0) changes = { ...changes, removed: await corpus.store.remove(gone) };
+  if (!state.applied) {
+    const { embedded } = await cleanStored(corpus, state, new Set(documents.map(({ id }) => id)), options);
+    changes = combine(changes, { ...NO_CHANGES, embedded });
+    state = { ...state, applied: true };
+    await settings.set('boilerplate', state);
+  }
+  return changes;
+}
+
+async function nextBoilerplate(
+  corpus: Corpus,
+  state: BoilerplateState,
+  documents: readonly SourcedDocument[],
+  gone: readonly string[],
+): Promise<BoilerplateState> {
+  const texts = new Map([
+    ...documents.map(({ id, text }) => [id, text] as const),
+    ...gone.map((id) => [id, ''] as const),
+  ]);
+  const credit = state.credit - texts.size;
+  const lostCopy = state.entries.some(({ keeper, text }) => texts.get(keeper)?.includes(text) === false);
+  if (credit > 0 && !lostCopy) return { ...state, credit };
+  const scan = await scanForBoilerplate(corpus, [...documents, ...gone.map((id) => ({ id, text: '' }))]);
+  const named = ({ entries }: Pick<BoilerplateState, 'entries'>): string =>
+    JSON.stringify(entries.map(({ text, keeper }) => [text, keeper]).sort());
+  return {
+    entries: scan.entries,
+    credit: RESCAN_SHARE * scan.documents,
+    applied: state.applied && named(scan) === named(state),
+  };
+}
+
+/** Brings the stored documents into line with new boilerplate. */
+async function cleanStored(
+  corpus: Corpus,
+  state: BoilerplateState,
+  done: ReadonlySet<string>,
+  options: CallOptions,
+): Promise<Changes> {
+  const prepare = createPreparer(await plannedRecipe(corpus), state.entries);
+  const ids = (await corpus.store.catalog()).map(({ id }) => id).filter((id) => !done.has(id));
+  let changes = NO_CHANGES;
+  for (let start = 0; start < ids.length; start += 200) {
+    const stored = await corpus.store.documents(ids.slice(start, start + 200));
+    changes = combine(
+      changes,
+      await write(corpus, stored.filter(({ hasOwnVector }) => !hasOwnVector).map(prepare), options),
+    );
+  }
+  return changes;
+}
+
+interface Pending {
+  readonly document: PreparedDocument;
+  readonly isNew: boolean;
+  /** By search text: first those of its earlier version, then the new ones too. */
+  readonly vectors: Map<string, Float32Array>;
+  readonly missing: readonly string[];
+}
+
+async function write(corpus: Corpus, documents: readonly PreparedDocument[], options: CallOptions): Promise<Changes> {
+  const pending = await findPending(corpus, documents);
+  const total = sum(pending.map(({ missing }) => missing.length));
+  let done = 0;
+  for (let next = 0; next < pending.length; ) {
+    const batch: Pending[] = [];
+    for (
+      let size = 0;
+      next < pending.length && size < EMBEDDED_PER_COMMIT && batch.length < DOCUMENTS_PER_COMMIT;
+      next++
+    ) {
+      batch.push(pending[next]!);
+      size += pending[next]!.missing.length;
+    }
+    const offset = done;
+    await commit(corpus, batch, {
+      signal: options.signal,
+      onProgress: (progress) =>
+        options.onProgress?.(
+          progress.task === 'Embedding passages' ? { ...progress, done: offset + progress.done, total } : progress,
+        ),
+    });
+    done += sum(batch.map(({ missing }) => missing.length));
+    if (total > 0) options.onProgress?.({ task: 'Embedding passages', done, total });
+  }
+  const added = pending.filter(({ isNew }) => isNew).length;
+  return { added, updated: pending.length - added, removed: 0, embedded: total };
+}
+
+async function findPending(corpus: Corpus, documents: readonly PreparedDocument[]): Promise<Pending[]> {
+  const pending: Pending[] = [];
+  for (let start = 0; start < documents.length; start += 500) {
+    const part = documents.slice(start, start + 500);
+    const stored = new Map((await corpus.store.documents(part.map(({ id }) => id))).map((old) => [old.id, old]));
+    for (const document of part) {
+      const old = stored.get(document.id);
+      if (old?.hash === document.hash) continue;
+      const earlier = old && !old.hasOwnVector ? await corpus.store.passagesOf(document.id) : [];
+      const vectors = new Map(earlier.map(({ searchText, vector }) => [searchText, vector]));
+      const texts = document.hasOwnVector ? [] : document.passages.map(({ searchText }) => searchText);
+      pending.push({
+        document,
+        isNew: !old,
+        vectors,
+        missing: [...new Set(texts)].filter((text) => !vectors.has(text)),
+      });
+    }
+  }
+  return pending;
+}
+
+async function commit(corpus: Corpus, batch: readonly Pending[], options: CallOptions): Promise<void> {
+  options.signal?.throwIfAborted();
+  const texts = batch.flatMap(({ missing }) => missing);
+  const embedder = texts.length > 0 || corpus.options.embedder ? await embedderOf(corpus) : undefined;
+  if (texts.length > 0 && !embedder) {
+    const message = 'This index holds vectors that were given to it. To add text, name the embedder that made them.';
+    throw new GroundwireError('INDEX_INCOMPATIBLE', message);
+  }
+  const fresh = (await embedder?.embed(texts, { ...options, kind: 'passage' })) ?? [];
+  let used = 0;
+  const documents = batch.map(({ document, vectors, missing }) => {
+    for (const text of missing) vectors.set(text, fresh[used++]!);
+    const passages = document.passages.map((passage) => ({
+      ...passage,
+      vector: passage.vector ?? vectors.get(passage.searchText)!,
+    }));
+    vectors.clear();
+    return { ...document, passages };
+  });
+
+  const dimensions = documents[0]!.passages[0]!.vector.length;
+  const recipe = await corpus.store.shared.establish<Recipe>('recipe', {
+    ...(await plannedRecipe(corpus)),
+    embedder: embedder?.id ?? null,
+    dimensions,
+  });
+  checkRecipe(corpus, recipe, embedder?.id);
+  for (const { id, passages } of documents) {
+    for (const { vector } of passages) validateVector(vector, `document ${JSON.stringify(id)}`, recipe);
+  }
+  await corpus.store.put(documents);
+}

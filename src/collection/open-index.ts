@@ -1,0 +1,156 @@
+import type { CallOptions } from '../core/call.ts';
+import type { Document } from '../core/document.ts';
+import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
+import { demand } from '../core/validate.ts';
+import { sigmaOf } from '../gate/sigma.ts';
+import type { Where } from '../store/store.ts';
+import { type Audit, type AuditOptions, audit } from './audit.ts';
+import { type Corpus, type CorpusOptions, openCorpus } from './collection.ts';
+import { type DocumentInput, validateDocuments } from './indexing/prepare.ts';
+import { type SyncOptions, type SyncResult, syncSource } from './indexing/sync.ts';
+import { applyChanges, type Changes } from './indexing/write.ts';
+import {
+  CALIBRATE_KEYS,
+  type CalibrateIndexOptions,
+  calibrateIndex,
+  type GateSummary,
+} from './search/calibrate-index.ts';
+import { repairFrom } from './search/guard.ts';
+import type { Question } from './search/questions.ts';
+import {
+  SEARCH_KEYS,
+  SETTINGS_KEYS,
+  type SearchOptions,
+  type SearchResult,
+  type SearchSettings,
+  search,
+  validateSettings,
+} from './search/search.ts';
+
+/** The search settings are defaults, which each question may override. */
+export interface IndexOptions extends CorpusOptions, SearchSettings {}
+
+export interface Index extends AsyncDisposable {
+  /** Adds documents, replacing those with the same ids. Only what changed is embedded. */
+  add(documents: Iterable<DocumentInput>, options?: CallOptions): Promise<Changes>;
+  remove(ids: readonly string[], options?: CallOptions): Promise<Changes>;
+  /** Makes the index mirror a folder or file: reads what changed and forgets what was deleted. */
+  sync(path: string, options?: SyncOptions): Promise<SyncResult>;
+  /** A stored document, whose `text` the offsets of evidence and citations index. */
+  get(id: string): Promise<Document | undefined>;
+  count(options?: { readonly where?: Where }): Promise<{ readonly documents: number; readonly passages: number }>;
+  /** Guard, retrieval and gate: the evidence for a question, or none. */
+  search(question: Question, options?: SearchOptions): Promise<SearchResult>;
+  /** Calibrates the gate now, on the shipped bank or on your own questions. */
+  calibrate(options?: CalibrateIndexOptions): Promise<GateSummary>;
+  audit(options?: AuditOptions): Promise<Audit>;
+  /**
+   * Stores the repair that a sample of real questions calls for, and says how many directions it removes.
+   * A sample that shows no artifact changes nothing. Null undoes the stored repair.
+   */
+  repair(guardSample: readonly Question[] | null, options?: CallOptions): Promise<{ readonly directions: number }>;
+  close(): Promise<void>;
+}
+
+const INDEX_KEYS: Keys<IndexOptions> = {
+  path: true,
+  collection: true,
+  embedder: true,
+  reranker: true,
+  reader: true,
+  passageSize: true,
+  overlap: true,
+  removeBoilerplate: true,
+  limits: true,
+  ...SETTINGS_KEYS,
+};
+const SYNC_KEYS: Keys<SyncOptions> = { include: true, exclude: true, replace: true, ...CALL_KEYS };
+const COUNT_KEYS: Keys<NonNullable<Parameters<Index['count']>[0]>> = { where: true };
+const AUDIT_KEYS: Keys<AuditOptions> = { guardSample: true, ...CALL_KEYS };
+
+const corpora = new WeakMap<Index, Corpus>();
+
+export async function openIndex(options: IndexOptions = {}): Promise<Index> {
+  demandOptions('openIndex', options, INDEX_KEYS);
+  validateSettings(options);
+  const corpus = await openCorpus(options);
+  const { store } = corpus;
+  const close = (): Promise<void> => {
+    corpus.closing.abort();
+    return store.close();
+  };
+  const index: Index = {
+    async add(documents, call = {}) {
+      demandOptions('add', call, CALL_KEYS);
+      return applyChanges(corpus, validateDocuments(documents), [], call);
+    },
+    async remove(ids, call = {}) {
+      demandOptions('remove', call, CALL_KEYS);
+      demand(
+        Array.isArray(ids) && ids.every((id) => typeof id === 'string'),
+        'ids',
+        'a list of strings',
+        ids,
+        'INVALID_INPUT',
+      );
+      return applyChanges(corpus, [], ids, call);
+    },
+    async sync(path, call = {}) {
+      demandOptions('sync', call, SYNC_KEYS);
+      return syncSource(corpus, path, call);
+    },
+    async get(id) {
+      const [stored] = await store.documents([id]);
+      if (!stored) return undefined;
+      const { hash: _, origin: __, hasOwnVector: ___, ...document } = stored;
+      return document;
+    },
+    async count(call = {}) {
+      demandOptions('count', call, COUNT_KEYS);
+      validateSettings(call);
+      const { documents, passages } = await store.census(call.where);
+      return { documents, passages };
+    },
+    async search(question, call = {}) {
+      demandOptions('search', call, SEARCH_KEYS);
+      return search(corpus, question, withDefaults(options, call));
+    },
+    async calibrate(call = {}) {
+      demandOptions('calibrate', call, CALIBRATE_KEYS);
+      const settings = withDefaults({ ...options, sigma: undefined, falseAlarmRate: undefined }, call);
+      return (await calibrateIndex(corpus, settings)).summary;
+    },
+    async audit(call = {}) {
+      demandOptions('audit', call, AUDIT_KEYS);
+      return audit(corpus, call);
+    },
+    async repair(sample, call = {}) {
+      demandOptions('repair', call, CALL_KEYS);
+      demand(
+        sample === null || Array.isArray(sample),
+        'The sample',
+        'a list of questions, or null',
+        sample,
+        'INVALID_INPUT',
+      );
+      const repair = sample === null ? undefined : await repairFrom(corpus, sample, call);
+      if (repair || sample === null) await store.settings.set('repair', repair);
+      return { directions: repair?.directions.length ?? 0 };
+    },
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+  corpora.set(index, corpus);
+  return index;
+}
+
+export function corpusOf(index: Index): Corpus {
+  const corpus = corpora.get(index);
+  demand(corpus !== undefined, 'index', 'the awaited result of openIndex()', index);
+  return corpus!;
+}
+
+export function withDefaults<Options extends SearchSettings>(defaults: SearchSettings, options: Options): Options {
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  return { ...defaults, ...given, sigma: sigmaOf(options) ?? sigmaOf(defaults), falseAlarmRate: undefined } as Options;
+}

@@ -1,0 +1,82 @@
+import type { CallOptions } from '../../core/call.ts';
+import { fingerprint } from '../../core/hash.ts';
+import { fitLeverageFilter, type LeverageFilter, leverageOf } from '../../guard/leverage-filter.ts';
+import { findRepair, type Repair } from '../../guard/repair.ts';
+import type { StoredPassage, Where } from '../../store/store.ts';
+import { type Corpus, remember } from '../collection.ts';
+import { embedQuestions, type Question } from './questions.ts';
+
+export const GUARDS = ['repair', 'filter', 'off'] as const;
+
+export interface GuardOptions {
+  /** Default "repair", which changes nothing unless a sample of questions has shown an artifact. */
+  readonly guard?: (typeof GUARDS)[number];
+  /** Real questions from which to find a repair for this search only. Pass the same array to find it once. */
+  readonly guardSample?: readonly Question[];
+  /** For "filter": passages above this percentile of leverage go behind the rest. Default 80. */
+  readonly leveragePercentile?: number;
+  /** For "filter": how many of the nearest passages it reorders. Default 150. */
+  readonly leveragePool?: number;
+}
+
+/** Which passages are searched, and how their vectors are treated. */
+export interface View {
+  readonly where?: Where;
+  readonly repair?: Repair;
+  readonly filter?: { readonly pool: number; readonly demotes: (passage: StoredPassage) => boolean };
+  /** Names all of the above. */
+  readonly key: string;
+  /** Whether near-duplicates are left out of the results. */
+  readonly distinct?: boolean;
+}
+
+/** Enough passages to show a group of one in a hundred. */
+const SAMPLED_PASSAGES = 20_000;
+
+const sampleKeys = new WeakMap<object, string>();
+
+export async function viewOf(
+  corpus: Corpus,
+  options: GuardOptions & CallOptions & { readonly where?: Where },
+): Promise<View> {
+  const { guard = 'repair', guardSample, leveragePercentile: percentile = 80, leveragePool: pool = 150 } = options;
+  const entries = Object.entries(options.where ?? {}).map(
+    ([key, value]) => [key, [value].flat().map(String).sort()] as const,
+  );
+  const where = entries.length > 0 ? Object.fromEntries(entries.sort()) : undefined;
+  if (guard === 'filter') {
+    const demotes = await remember(corpus, `filter ${percentile} ${await corpus.store.revision()}`, async () =>
+      demoter(fitLeverageFilter(await sampledVectors(corpus), { percentile })),
+    );
+    return { where, filter: { pool, demotes }, key: fingerprint([where, percentile, pool]) };
+  }
+  let repair = guard === 'repair' ? await corpus.store.settings.get<Repair>('repair') : undefined;
+  if (guard === 'repair' && guardSample) {
+    if (!sampleKeys.has(guardSample)) sampleKeys.set(guardSample, fingerprint(guardSample));
+    const key = `repair ${sampleKeys.get(guardSample)} ${await corpus.store.revision()}`;
+    repair = (await remember(corpus, key, () => repairFrom(corpus, guardSample, options))) ?? repair;
+  }
+  return { where, repair, key: fingerprint([where, repair]), distinct: guard === 'repair' };
+}
+
+/** The repair that a sample of questions calls for, if any. */
+export async function repairFrom(
+  corpus: Corpus,
+  sample: readonly Question[],
+  options: CallOptions,
+): Promise<Repair | undefined> {
+  const questions = (await embedQuestions(corpus, sample, options)).map(({ vector }) => vector);
+  return findRepair({ passages: await sampledVectors(corpus), questions }) ?? undefined;
+}
+
+async function sampledVectors(corpus: Corpus): Promise<Float32Array[]> {
+  return (await corpus.store.sample({ count: SAMPLED_PASSAGES })).map(({ vector }) => vector);
+}
+
+function demoter(filter: LeverageFilter): (passage: StoredPassage) => boolean {
+  const known = new Map<number, boolean>();
+  return ({ id, vector }) => {
+    if (!known.has(id)) known.set(id, leverageOf(filter, vector) > filter.threshold);
+    return known.get(id)!;
+  };
+}

@@ -1,0 +1,158 @@
+import { type Corpus, embedderOf, recipeOf } from '../collection/collection.ts';
+import { corpusOf, type Index, withDefaults } from '../collection/open-index.ts';
+import { validateQuestion } from '../collection/search/questions.ts';
+import { SEARCH_KEYS, type SearchOptions, validateSettings } from '../collection/search/search.ts';
+import { fingerprint } from '../core/hash.ts';
+import { demandOptions, type Keys } from '../core/options.ts';
+import { demand } from '../core/validate.ts';
+import { BANK, RULE } from '../gate/calibrated.ts';
+import { DEFAULT_SIGMA } from '../gate/sigma.ts';
+import { estimateShare } from '../math/metrics.ts';
+import { mean } from '../math/statistics.ts';
+import { type Journal, openJournal } from './journal.ts';
+import type { EvaluatedQuestion, GateEvaluation, GateRates, Retrieved } from './result.ts';
+import { type Entry, entriesOf, RUN_KEYS, type RunOptions, runRows } from './run-rows.ts';
+import { type Sweep, sweep } from './sweep.ts';
+
+export interface QuestionToEvaluate {
+  /** By default, its place in the list, from 1. */
+  readonly id?: string;
+  readonly text?: string;
+  readonly vector?: ArrayLike<number>;
+  /** The ids of the documents that answer it. Without any, it is unanswerable. */
+  readonly relevant?: readonly string[];
+}
+
+export interface EvaluateGateOptions extends RunOptions, Omit<SearchOptions, 'awaitCalibration'> {
+  readonly index: Index;
+  readonly questions: readonly QuestionToEvaluate[];
+}
+
+const { awaitCalibration: _, ...SETTABLE } = SEARCH_KEYS;
+const KEYS: Keys<EvaluateGateOptions> = { index: true, questions: true, ...SETTABLE, ...RUN_KEYS };
+
+const SIGMAS = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4];
+const DOCUMENTS_AT_ONCE = 500;
+const IDS_SHOWN = 5;
+
+/** Searches an index, and measures what the gate passes and refuses, across sigma and beside plain top-k. */
+export async function evaluateGate(options: EvaluateGateOptions): Promise<GateEvaluation> {
+  demandOptions('evaluateGate', options, KEYS);
+  return evaluateQuestionEntries(entriesOf('questions', options.questions), options);
+}
+
+/** The same for the rows of a file. */
+export async function evaluateQuestionEntries(
+  entries: readonly Entry<QuestionToEvaluate>[],
+  { index, resume, ...options }: Omit<EvaluateGateOptions, 'questions'>,
+): Promise<GateEvaluation> {
+  const corpus = corpusOf(index);
+  const given = withDefaults<SearchOptions>(corpus.options as SearchOptions, options);
+  validateSettings(given);
+  // A run's figures must not depend on how far a calibration has got.
+  const settings = { ...given, maxResults: given.maxResults ?? 5, awaitCalibration: true };
+  const sigma = given.sigma ?? (await corpus.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
+  const isGated = given.gate !== 'off';
+  const sigmas = isGated ? [...new Set([...SIGMAS, sigma])].sort((a, b) => a - b) : [sigma];
+
+  const { done, errors, resumed, warnings } = await runRows(entries, {
+    ...options,
+    task: 'Searching',
+    rowsAtOnce: 1,
+    journal: resume ? await journalFor(corpus, sigmas, settings) : undefined,
+    contentOf(row) {
+      demand(Object(row) === row, 'A question', 'an object with `text` or `vector`', row, 'INVALID_INPUT');
+      validateQuestion(corpus, row);
+      const ids = row.relevant ?? [];
+      const areIds = Array.isArray(ids) && ids.every((id) => typeof id === 'string');
+      demand(areIds, '`relevant`', 'a list of document ids', ids, 'INVALID_INPUT');
+      return [row.text, row.vector];
+    },
+    work: async ([row], call) => [await sweep(corpus, row!, sigmas, { ...settings, ...call })],
+  });
+
+  const rows = done.map(({ id, value, result: { pValue, zScore, bySigma, topK } }): EvaluatedQuestion => {
+    const retrieved = bySigma[sigmas.indexOf(sigma)]!;
+    const relevant = [...new Set(value.relevant)];
+    return {
+      id,
+      text: value.text ?? null,
+      relevant,
+      hasEvidence: retrieved.length > 0,
+      pValue,
+      zScore,
+      retrieved,
+      topK,
+    };
+  });
+  const answerable = rows.filter(({ relevant }) => relevant.length > 0).length;
+  const ratesAt = (step: number): GateRates => ratesOf(rows, (row) => done[row]!.result.bySigma[step]!);
+  const searchWarnings = done.flatMap(({ result }) => result.warnings);
+  return {
+    kind: 'gate',
+    method: done[0]?.result.method ?? given.gate ?? 'calibrated',
+    sigma: isGated ? sigma : null,
+    k: settings.maxResults,
+    counts: { questions: rows.length, answerable, unanswerable: rows.length - answerable },
+    gated: ratesAt(sigmas.indexOf(sigma)),
+    topK: ratesOf(rows, (row) => rows[row]!.topK),
+    bySigma: isGated ? sigmas.map((each, step) => ({ sigma: each, ...ratesAt(step) })) : [],
+    rows,
+    errors,
+    resumed,
+    warnings: [...new Set([...(await relevanceWarnings(corpus, rows)), ...searchWarnings, ...warnings])],
+  };
+}
+
+function ratesOf(rows: readonly EvaluatedQuestion[], retrievedFor: (row: number) => Retrieved): GateRates {
+  const all = rows.map(({ relevant }, row) => ({ relevant, retrieved: retrievedFor(row) }));
+  const answerable = all.filter(({ relevant }) => relevant.length > 0);
+  const unanswerable = all.filter(({ relevant }) => relevant.length === 0);
+  const recalls = answerable.map(({ relevant, retrieved }) =>
+    mean(relevant.map((id) => Number(retrieved.includes(id)))),
+  );
+  const passed = ({ retrieved }: { retrieved: Retrieved }): number => Number(retrieved.length > 0);
+  return {
+    answerablePassed: estimateShare(answerable.map(passed)),
+    falseAlarms: estimateShare(unanswerable.map(passed)),
+    recall: estimateShare(recalls),
+    hitRate: estimateShare(recalls.map(Math.ceil)),
+    passages: mean(all.map(({ retrieved }) => retrieved.length)) || 0,
+  };
+}
+
+async function relevanceWarnings(corpus: Corpus, rows: readonly EvaluatedQuestion[]): Promise<string[]> {
+  const named = new Set(rows.flatMap(({ relevant }) => relevant));
+  if (named.size === 0)
+    return rows.length > 0 ? ['No question has `relevant` ids, so all of them count as unanswerable.'] : [];
+  const held = new Set((await corpus.store.catalog()).map(({ id }) => id));
+  const lacking = [...named].filter((id) => !held.has(id)).map((id) => JSON.stringify(id));
+  if (lacking.length === 0) return [];
+  const shown = lacking.slice(0, IDS_SHOWN).join(', ') + (lacking.length > IDS_SHOWN ? ', …' : '');
+  const example = held.size > 0 ? ` Its ids look like ${JSON.stringify([...held][0])}.` : '';
+  return [`The corpus lacks ${lacking.length} of the \`relevant\` ids, which lowers recall: ${shown}.${example}`];
+}
+
+async function journalFor(corpus: Corpus, sigmas: readonly number[], options: SearchOptions): Promise<Journal<Sweep>> {
+  const { store } = corpus;
+  // A revision only counts writes, and an index that is built anew starts again. So the documents count too.
+  const ids = (await store.catalog()).map(({ id }) => id);
+  let contents = '';
+  for (let start = 0; start < ids.length; start += DOCUMENTS_AT_ONCE) {
+    const documents = await store.documents(ids.slice(start, start + DOCUMENTS_AT_ONCE));
+    contents = fingerprint([contents, documents.map(({ id, hash }) => `${id} ${hash}`).sort()]);
+  }
+  const stored = await Promise.all([
+    store.revision(),
+    recipeOf(corpus),
+    store.settings.get('repair'),
+    store.settings.get('off-topic'),
+  ]);
+  const { gate, maxResults, minResults, requireAnswer, where, guard, guardSample, leveragePercentile, leveragePool } =
+    options;
+  const gating = [RULE, BANK, sigmas, gate, maxResults, minResults, requireAnswer, where];
+  return openJournal(
+    [contents, stored, gating, [guard, guardSample, leveragePercentile, leveragePool]],
+    [(await embedderOf(corpus))?.id, corpus.reranker?.id, requireAnswer ? corpus.reader.id : undefined],
+  );
+}

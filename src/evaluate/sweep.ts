@@ -1,0 +1,49 @@
+import type { Corpus } from '../collection/collection.ts';
+import { embedQuestions, type Question, textOf } from '../collection/search/questions.ts';
+import {
+  type Evidence,
+  plainTopK,
+  type SearchOptions,
+  type SearchResult,
+  search,
+} from '../collection/search/search.ts';
+import { SUPPORTING_SIGMA } from '../gate/sigma.ts';
+import type { Retrieved } from './result.ts';
+
+/** What one question gets at each sigma, and from plain top-k. */
+export interface Sweep extends Pick<SearchResult, 'method' | 'pValue' | 'zScore' | 'warnings'> {
+  readonly bySigma: readonly Retrieved[];
+  readonly topK: Retrieved;
+}
+
+/** `sigmas` must rise. One search at the lowest tells what the others would find, unless an option says otherwise. */
+export async function sweep(
+  corpus: Corpus,
+  asked: Question,
+  sigmas: readonly number[],
+  options: SearchOptions & { readonly maxResults: number },
+): Promise<Sweep> {
+  const [embedded] = await embedQuestions(corpus, [asked], options);
+  const question = { text: textOf(asked), vector: embedded!.vector };
+  const searchAt = (sigma: number): Promise<SearchResult> => search(corpus, question, { ...options, sigma });
+  const loosest = await searchAt(sigmas[0]!);
+  // The reader sees other passages at each sigma, `minResults` moves sigma, and the filter ranks out of score order.
+  const mustSearchEach = options.requireAnswer || options.minResults || options.guard === 'filter';
+  const bySigma = [loosest.evidence];
+  for (const sigma of sigmas.slice(1))
+    bySigma.push(mustSearchEach ? (await searchAt(sigma)).evidence : evidenceAt(loosest, sigma));
+
+  const { evidence: nearest } = await plainTopK(corpus, question, options.maxResults, options);
+  const { method, pValue, zScore, warnings } = loosest;
+  return { method, pValue, zScore, warnings, bySigma: bySigma.map(documentsOf), topK: documentsOf(nearest) };
+}
+
+function evidenceAt({ method, zScore, evidence }: SearchResult, sigma: number): readonly Evidence[] {
+  if (method === 'noise-floor') return evidence.filter((passage) => passage.zScore! >= sigma);
+  if (zScore === null || zScore < sigma - 1e-9) return [];
+  return evidence.filter((passage, place) => place === 0 || passage.zScore! >= Math.min(sigma, SUPPORTING_SIGMA));
+}
+
+function documentsOf(evidence: readonly Evidence[]): Retrieved {
+  return evidence.map(({ documentId }) => documentId);
+}

@@ -1,0 +1,65 @@
+import { checkLimit, type Limits } from '../core/limits.ts';
+import { demand } from '../core/validate.ts';
+import { sum } from '../math/statistics.ts';
+import type { Case } from './examine.ts';
+import type { Verification } from './result.ts';
+
+type ContextPassage = string | { readonly id?: string; readonly text: string };
+
+export interface VerifyInput {
+  /** Lets a bare "Paris" or "No" be understood. It never counts as evidence. */
+  readonly question?: string;
+  readonly answer: string;
+  readonly context: string | readonly ContextPassage[];
+  /** The log-probability of each token of the answer, for CGS's token confidence. */
+  readonly logprobs?: readonly number[];
+}
+
+const FOR_DATA = '(for structured data, pass JSON.stringify(data))';
+
+export function caseOf(input: VerifyInput, limits: Partial<Limits> | undefined): Case {
+  const check = (holds: boolean, name: string, requirement: string, value: unknown): void =>
+    demand(holds, name, requirement, value, 'INVALID_INPUT');
+  check(Object(input) === input, 'The input', 'an object with `answer` and `context`', input);
+  const { answer, context } = input;
+  const question = input.question ?? '';
+  const logprobs = input.logprobs ?? undefined;
+  check(typeof question === 'string', '`question`', 'a string', question);
+  check(typeof answer === 'string', '`answer`', 'a string', answer);
+  check(
+    typeof context === 'string' || Array.isArray(context),
+    '`context`',
+    `a string or a list of passages ${FOR_DATA}`,
+    context,
+  );
+  const passages = [context].flat().map((passage, index) => {
+    const text = typeof passage === 'string' ? passage : passage?.text;
+    check(
+      typeof text === 'string',
+      `Passage ${index} of \`context\``,
+      `a string or have \`text\` ${FOR_DATA}`,
+      passage,
+    );
+    return text;
+  });
+  const areLogs =
+    logprobs === undefined ||
+    (Array.isArray(logprobs) && logprobs.every((value) => typeof value === 'number' && value <= 1e-6));
+  check(areLogs, '`logprobs`', 'a list of numbers, none above 0', logprobs);
+  checkLimit('maxQuestionLength', question.length, 'the question', limits);
+  checkLimit('maxAnswerLength', answer.length, 'the answer', limits);
+  checkLimit('maxContextLength', sum(passages.map(({ length }) => length)), 'the context', limits);
+  return { question, answer, passages, logprobs };
+}
+
+/** Adds the caller's passage ids to the evidence. */
+export function withPassageIds(verification: Verification, { context }: VerifyInput): Verification {
+  const ids = [context].flat().map((passage) => (typeof passage === 'string' ? undefined : passage.id));
+  const claims = verification.claims.map((claim) => ({
+    ...claim,
+    evidence: claim.evidence.map((span) =>
+      ids[span.passage] === undefined ? span : { ...span, id: ids[span.passage] },
+    ),
+  }));
+  return { ...verification, claims };
+}
