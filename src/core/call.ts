@@ -4,6 +4,8 @@ export interface Progress {
   readonly done: number;
   readonly total: number;
   readonly unit?: 'bytes';
+  /** True for work that is done once, on first use: downloading or preparing a model, or calibrating a gate. */
+  readonly isSetup?: boolean;
 }
 
 /** What every long call accepts. An aborted call rejects with the signal's reason. */

@@ -100,14 +100,14 @@ async function compiled(
     if (existsSync(graph)) return;
     const staging = `${graph}.incomplete`;
     const task = `Preparing ${checkpoint.name}`;
-    options.onProgress?.({ task, done: 0, total: 1 });
+    options.onProgress?.({ task, done: 0, total: 1, isSetup: true });
     try {
       await inWorker('compile', { ...files, graph: staging });
       await rename(staging, graph);
     } finally {
       await rm(staging, { recursive: true, force: true });
     }
-    options.onProgress?.({ task, done: 1, total: 1 });
+    options.onProgress?.({ task, done: 1, total: 1, isSetup: true });
   });
   return files;
 }

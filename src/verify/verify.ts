@@ -83,7 +83,7 @@ function combine<Input, Settings extends { readonly threshold: number }>(
     // Downloads are passed on; the models' counts of each round would only flicker.
     const quiet: CallOptions = {
       signal,
-      onProgress: (progress) => /^(?:Downloading|Preparing)/.test(progress.task) && onProgress?.(progress),
+      onProgress: (progress) => progress.isSetup && onProgress?.(progress),
     };
     for (let start = 0; start < cases.length; start += CASES_AT_ONCE) {
       signal?.throwIfAborted();

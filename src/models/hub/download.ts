@@ -94,7 +94,7 @@ async function append(url: string, partial: string, { task, signal, onProgress }
   async function* counted(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
     for await (const chunk of chunks) {
       done += chunk.length;
-      if (total > 4e6) onProgress?.({ task, done, total: Math.max(done, total), unit: 'bytes' });
+      if (total > 4e6) onProgress?.({ task, done, total: Math.max(done, total), unit: 'bytes', isSetup: true });
       yield chunk;
     }
   }
