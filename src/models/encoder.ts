@@ -10,7 +10,7 @@ import { type Architecture, readArchitecture } from './graph/architecture.ts';
 import type { EncoderFiles } from './graph/compile.ts';
 import type { Head } from './graph/encoder-graph.ts';
 import type { Precision } from './graph/layers.ts';
-import { DEFAULT_MODELS } from './hub/catalog.ts';
+import { checkpointNameOf, recordOf } from './hub/catalog.ts';
 import { type Checkpoint, findCheckpoint, readCheckpointJson } from './hub/checkpoint.ts';
 import { inWorker } from './runtime/worker-client.ts';
 import { loadTokenizer, type Tokenize } from './tokenizer.ts';
@@ -51,7 +51,7 @@ export async function loadEncoder(
   options: CallOptions,
   precision: Precision = 'float32',
 ): Promise<Encoder> {
-  const checkpoint = await findCheckpoint(name, options);
+  const checkpoint = await findCheckpoint(checkpointNameOf(name), options);
   const architecture = readArchitecture(name, await readCheckpointJson(checkpoint, 'config.json'));
   const files = await compiled(checkpoint, architecture, head, precision, options);
   const stated = await readCheckpointJson<{ max_seq_length?: number }>(checkpoint, 'sentence_bert_config.json');
@@ -59,20 +59,17 @@ export async function loadEncoder(
   return { checkpoint, files, tokenize: await loadTokenizer(checkpoint, maxTokens) };
 }
 
-/** Downloads a model and builds the graph for the job that its config names. */
+/** Downloads a model and builds its graphs: those on record, or the one for the job that its config names. */
 export async function prefetchModel(name: string, options: CallOptions): Promise<void> {
-  const config = await readCheckpointJson<{ architectures?: string[] }>(
-    await findCheckpoint(name, options),
-    'config.json',
-  );
+  const record = recordOf(name);
+  const head = record?.head ?? (await headInConfig(await findCheckpoint(name, options)));
+  for (const precision of record?.precisions ?? [undefined]) await loadEncoder(name, head, options, precision);
+}
+
+async function headInConfig(checkpoint: Checkpoint): Promise<Head> {
+  const config = await readCheckpointJson<{ architectures?: string[] }>(checkpoint, 'config.json');
   const job = config?.architectures?.[0] ?? '';
-  await loadEncoder(
-    name,
-    job.endsWith('SequenceClassification') ? 'classifier' : job.endsWith('QuestionAnswering') ? 'span' : 'states',
-    options,
-  );
-  // Indexes use this one in 8 bits, and CGS in 32.
-  if (name === DEFAULT_MODELS.embedder) await loadEncoder(name, 'states', options, 'int8');
+  return job.endsWith('SequenceClassification') ? 'classifier' : job.endsWith('QuestionAnswering') ? 'span' : 'states';
 }
 
 async function compiled(

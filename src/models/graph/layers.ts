@@ -1,4 +1,4 @@
-import type { Safetensors } from '../weights/safetensors.ts';
+import type { Weights } from '../weights/weights.ts';
 import type { Activation } from './architecture.ts';
 import type { OnnxWriter, Value } from './onnx-writer.ts';
 
@@ -8,12 +8,12 @@ export type Precision = (typeof PRECISIONS)[number];
 /** The building blocks of an encoder, each reading its weights from the checkpoint by name. */
 export class Layers {
   readonly graph: OnnxWriter;
-  readonly weights: Safetensors;
+  readonly weights: Weights;
   readonly #epsilon: number;
   readonly #precision: Precision;
   readonly #made = new Map<string, Value>();
 
-  constructor(graph: OnnxWriter, weights: Safetensors, epsilon: number, precision: Precision) {
+  constructor(graph: OnnxWriter, weights: Weights, epsilon: number, precision: Precision) {
     this.graph = graph;
     this.weights = weights;
     this.#epsilon = epsilon;

@@ -6,8 +6,8 @@ import { GroundwireError, messageOf, systemCodeOf } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import { cachePath, withLock } from '../cache.ts';
 import { readArchitecture } from '../graph/architecture.ts';
-import { PINS } from './catalog.ts';
 import { commitOf, download, HttpError } from './download.ts';
+import { PINS } from './pins.ts';
 
 export interface Checkpoint {
   readonly name: string;

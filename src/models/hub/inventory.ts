@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { GroundwireError } from '../../core/errors.ts';
 import { sum } from '../../math/statistics.ts';
 import { cachePath, withLock } from '../cache.ts';
-import { DEFAULT_MODELS, PINS } from './catalog.ts';
+import { checkpointNameOf, DEFAULT_MODELS } from './catalog.ts';
 import { cacheFolderOf } from './checkpoint.ts';
+import { PINS } from './pins.ts';
 
 export interface ModelStatus {
   readonly name: string;
@@ -24,19 +25,24 @@ export async function listModels(): Promise<ModelStatus[]> {
     [...new Set([...roles.keys(), ...others])].map(async (name) => ({
       name,
       role: roles.get(name) ?? null,
-      cached: existsSync(join(cacheFolderOf(name), PINS[name]?.revision ?? 'main')),
-      bytes: await sizeOf(cacheFolderOf(name)),
+      cached: existsSync(join(folderOf(name), PINS[checkpointNameOf(name)]?.revision ?? 'main')),
+      bytes: await sizeOf(folderOf(name)),
     })),
   );
 }
 
 /** Removes a model's downloads and graphs from the cache. A model folder of the user's own is never touched. */
 export async function removeModel(name: string): Promise<void> {
-  const folder = cacheFolderOf(name);
+  const folder = folderOf(name);
   if (!existsSync(folder)) {
     throw new GroundwireError('INVALID_INPUT', `${name} isn't in the cache. \`groundwire models\` lists what is.`);
   }
   await withLock(folder, undefined, () => rm(folder, { recursive: true }));
+}
+
+/** An adapted model's graph is kept with its checkpoint. */
+function folderOf(name: string): string {
+  return cacheFolderOf(checkpointNameOf(name));
 }
 
 async function sizeOf(folder: string): Promise<number> {

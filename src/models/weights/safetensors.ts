@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { GroundwireError, messageOf } from '../../core/errors.ts';
+import type { Weights } from './weights.ts';
 
 interface Entry {
   readonly dtype: string;
@@ -11,7 +12,7 @@ const BYTES: ReadonlyMap<string, number> = new Map(Object.entries({ F32: 4, F16:
 const MAX_HEADER_BYTES = 100_000_000;
 
 /** Reads tensors, or single rows of them, as float32, without loading the file. */
-export class Safetensors {
+export class Safetensors implements Weights {
   readonly #path: string;
   readonly #file: number;
   readonly #dataStart: number;
