@@ -1,7 +1,7 @@
 // Both gates and plain top-k. Name sections to run only those: corpora, one-field, conditions, reader, calibration.
 
 import { embedderForIndex } from '../src/collection/collection.ts';
-import { corpusOf, type Index, type IndexOptions, openIndex } from '../src/collection/open-index.ts';
+import { collectionOf, type Index, type IndexOptions, openIndex } from '../src/collection/open-index.ts';
 import { plainTopK, type SearchOptions } from '../src/collection/search/search.ts';
 import { createEmbedder } from '../src/models/embedder.ts';
 import { cachedEmbedder } from './support/cached-models.ts';
@@ -54,7 +54,7 @@ function split(name: string, documents: CorpusRow[]): ReturnType<typeof halve> {
 async function compareGates(name: string, { documents, present, missing }: ReturnType<typeof halve>): Promise<void> {
   const index = await indexOf(documents);
   const methods: Record<string, (questions: readonly QueryRow[]) => Promise<Rates>> = {
-    'top-5': (questions) => ratesOf(questions, ({ text }) => plainTopK(corpusOf(index), text, 5, {})),
+    'top-5': (questions) => ratesOf(questions, ({ text }) => plainTopK(collectionOf(index), text, 5, {})),
     'noise floor': (questions) => gated(index, questions, { gate: 'noise-floor' }),
     calibrated: (questions) => gated(index, questions),
   };

@@ -1,6 +1,6 @@
 // A small real LLM on squad2, with plain top-k and through groundwire:  .ci/ollama npx tsx bench/llm.ts [COUNT] [SEED]
 import { answerPrompt } from '../src/answer/prompt.ts';
-import { corpusOf } from '../src/collection/open-index.ts';
+import { collectionOf } from '../src/collection/open-index.ts';
 import { plainTopK } from '../src/collection/search/search.ts';
 import type { Generator } from '../src/core/models.ts';
 import { createEntailer } from '../src/models/entailer.ts';
@@ -60,7 +60,7 @@ function graded({ relevant, answers = [] }: SquadRow, answer: string | null, isF
 
 /** The same prompt with the nearest passages, unverified. The LLM's own "I don't know" counts as a refusal. */
 async function plainly(row: SquadRow): Promise<Graded> {
-  const { evidence } = await plainTopK(corpusOf(index), row.text, PASSAGES, {});
+  const { evidence } = await plainTopK(collectionOf(index), row.text, PASSAGES, {});
   const { text } = await generator.generate({ question: row.text, evidence });
   return graded(row, splitClaims(text, row.text).length > 0 ? text : null);
 }

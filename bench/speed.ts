@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { embedderForIndex } from '../src/collection/collection.ts';
-import { corpusOf } from '../src/collection/open-index.ts';
+import { collectionOf } from '../src/collection/open-index.ts';
 import { plainTopK } from '../src/collection/search/search.ts';
 import { quantile, sum } from '../src/math/statistics.ts';
 import { createEmbedder } from '../src/models/embedder.ts';
@@ -109,7 +109,7 @@ const sections: Record<string, () => Promise<void> | void> = {
         questions.map(({ text }) => text),
         { kind: 'question' },
       );
-      const nearest = await ratesOf(questions, ({ text }) => plainTopK(corpusOf(index), text, 5, {}));
+      const nearest = await ratesOf(questions, ({ text }) => plainTopK(collectionOf(index), text, 5, {}));
       const hybrid = await ratesOf(questions, ({ text }) => index.search(text));
       rows.push({ embedder: embedder.id, 'vectors alone': nearest.hitAt5, 'with keywords': hybrid.hitAt5 });
     }

@@ -1,6 +1,6 @@
 // Large indexes for bench/store.ts, loaded straight into a store so that nothing is embedded.
 
-import type { Recipe } from '../../src/collection/collection.ts';
+import type { IndexSettings } from '../../src/collection/collection.ts';
 import { DEFAULT_PASSAGES } from '../../src/documents/passages.ts';
 import { randomDirection } from '../../src/guard/synthetic.ts';
 import { type Random, randomIndex, seededRandom } from '../../src/math/random.ts';
@@ -52,7 +52,7 @@ export async function load(
   [start, end]: readonly [number, number],
 ): Promise<void> {
   const store = await openStore(location, 'default');
-  const recipe: Recipe = { ...DEFAULT_PASSAGES, embedder, dimensions: DIMENSIONS, removeBoilerplate: false };
+  const recipe: IndexSettings = { ...DEFAULT_PASSAGES, embedder, dimensions: DIMENSIONS, removeBoilerplate: false };
   await store.shared.establish('recipe', recipe);
   for (let batch = start; batch < end; batch += PASSAGES_PER_PUT) {
     const documents: NewDocument[] = [];

@@ -1,6 +1,6 @@
 // The section of bench/store.ts that sets PostgreSQL beside SQLite's exact search.
 import { join } from 'node:path';
-import { corpusOf, openIndex } from '../../src/collection/open-index.ts';
+import { collectionOf, openIndex } from '../../src/collection/open-index.ts';
 import type { Embedder } from '../../src/core/models.ts';
 import { DEFAULT_PASSAGES, searchTextOf, splitPassages } from '../../src/documents/passages.ts';
 import { randomIndex, seededRandom } from '../../src/math/random.ts';
@@ -43,7 +43,7 @@ async function passagesFor(count: number, embedder: Embedder): Promise<{ passage
 async function run(path: string, embedder: Embedder, passages: Passage[], questions: Passage[]): Promise<Run> {
   const loading = await timed(() => load(path, embedder.id, (position) => passages[position]!, [0, passages.length]));
   await using index = await openIndex({ path, embedder, reranker: false });
-  const { store } = corpusOf(index);
+  const { store } = collectionOf(index);
   const vectors = questions.map(({ vector }) => vector);
   const texts = questions.map(({ text }) => text);
   const first = await timed(() => store.nearest(vectors.slice(0, 1), { count: 1 }));

@@ -1,6 +1,6 @@
 // Gathers what a report shows beyond what its command prints.
 
-import { gateViewOf } from '../collection/gate-view.ts';
+import { inspectGate } from '../collection/gate-view.ts';
 import type { Index } from '../collection/open-index.ts';
 import type { SearchOptions } from '../collection/search/search.ts';
 import type { AnswerRow, InputRow, QuestionRow } from '../documents/rows/rows.ts';
@@ -28,7 +28,7 @@ export async function comparisonOf(
   const rows = [];
   for (const [place, { id, row, result }] of done.entries()) {
     const isPlotted = place < PLOTTED_QUESTIONS && result.gated.zScore !== null;
-    const view = isPlotted ? await gateViewOf(index, row, options) : null;
+    const view = isPlotted ? await inspectGate(index, row, options) : null;
     rows.push({ id, text: row.text ?? null, gated: result.gated, topK: result.topK, view });
   }
   return { rows, errors };
@@ -42,7 +42,7 @@ export async function gateEvaluationOf(
 ): Promise<Contents['gateEvaluation']> {
   const failed = new Set(evaluation.errors.map(({ id }) => id));
   const [first] = questions.flatMap((row) => ('value' in row && !failed.has(row.id) ? row.value : []));
-  return { evaluation, noise: first ? (await gateViewOf(index, first, options)).noise : null };
+  return { evaluation, noise: first ? (await inspectGate(index, first, options)).noise : null };
 }
 
 export function plantedLeverageOf({ passages }: GuardTrial): LeverageProfile | null {

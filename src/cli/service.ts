@@ -1,7 +1,7 @@
 // What `serve` and `mcp` share: their flags, and the service that those describe.
 import type { Command } from 'commander';
-import { embedderOf } from '../collection/collection.ts';
-import { corpusOf, type Index, openIndex } from '../collection/open-index.ts';
+import { loadEmbedder } from '../collection/collection.ts';
+import { collectionOf, type Index, openIndex } from '../collection/open-index.ts';
 import { isIndex, locateSource, openSource } from '../collection/open-source.ts';
 import { validateSettings } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
@@ -75,10 +75,14 @@ async function openCollections(source: string, flags: ServiceFlags, call: CallOp
   const main = await openIndex({ ...options, path: source });
   if ((await main.count()).passages === 0)
     warn(['The collection "default" holds no documents, so requests should name another.']);
-  const corpus = corpusOf(main);
-  const open = async (collection: string): Promise<Index> => {
-    const models = { embedder: await embedderOf(corpus), reranker: corpus.reranker ?? 'off', reader: corpus.reader };
-    return openIndex({ ...options, ...models, path: source, collection });
+  const collection = collectionOf(main);
+  const open = async (other: string): Promise<Index> => {
+    const models = {
+      embedder: await loadEmbedder(collection),
+      reranker: collection.reranker ?? 'off',
+      reader: collection.reader,
+    };
+    return openIndex({ ...options, ...models, path: source, collection: other });
   };
   return new Collections({ main, name, open });
 }

@@ -73,11 +73,11 @@ let current = { task: '', since: 0, shownAt: 0 };
 let barIsShown = false;
 
 /** A bar on a terminal; in a log, a line every few seconds. Work that is over at once shows nothing. */
-export function onProgress({ task, done, total, unit }: Progress): void {
+export function onProgress({ task, done, total, unit, isSetup }: Progress): void {
   const now = performance.now();
   const { isTTY, columns } = process.stderr;
   if (task !== current.task) current = { task, since: now, shownAt: Number.NEGATIVE_INFINITY };
-  const isSlow = unit === 'bytes' || task.startsWith('Preparing') || now - current.since > (isTTY ? 400 : 2000);
+  const isSlow = isSetup || now - current.since > (isTTY ? 400 : 2000);
   if (done >= total) clearProgress();
   if (done >= total || !isSlow || now - current.shownAt < (isTTY ? 100 : 10_000)) return;
   current.shownAt = now;

@@ -4,10 +4,10 @@ import type { NoiseFloor } from '../gate/noise-floor.ts';
 import { auditWithMembers, type SuspectGroup } from '../guard/audit-vectors.ts';
 import type { Boilerplate } from '../guard/find-boilerplate.ts';
 import type { Repair } from '../guard/repair.ts';
-import { type Corpus, plannedRecipe } from './collection.ts';
-import { boilerplateOf, scanForBoilerplate } from './indexing/boilerplate.ts';
-import { noiseFloorOf } from './search/calibration.ts';
-import { viewOf } from './search/guard.ts';
+import { type Collection, plannedIndexSettings } from './collection.ts';
+import { loadBoilerplate, scanForBoilerplate } from './indexing/boilerplate.ts';
+import { measureNoiseFloor } from './search/calibration.ts';
+import { resolveScope } from './search/guard.ts';
 import { embedQuestions, type Question } from './search/questions.ts';
 
 export interface AuditOptions extends CallOptions {
@@ -42,19 +42,19 @@ export interface Audit {
 const EXAMINED = 100_000;
 
 /** Reports what other than meaning may drive the ranking. It changes nothing. */
-export async function audit(corpus: Corpus, options: AuditOptions): Promise<Audit> {
-  return (await examineCorpus(corpus, options)).audit;
+export async function audit(collection: Collection, options: AuditOptions): Promise<Audit> {
+  return (await examineCollection(collection, options)).audit;
 }
 
 /** The audit, with the vectors that it examined and, for each of its groups, a 1 for each vector in it. */
-export async function examineCorpus(
-  corpus: Corpus,
+export async function examineCollection(
+  collection: Collection,
   options: AuditOptions,
 ): Promise<{ audit: Audit; vectors: Float32Array[]; members: Uint8Array[] }> {
-  const { documents, passages } = await corpus.store.census();
+  const { documents, passages } = await collection.store.census();
   if (passages === 0) throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents to audit.');
-  const examined = await corpus.store.sample({ count: EXAMINED });
-  const questions = await embedQuestions(corpus, options.guardSample ?? [], options);
+  const examined = await collection.store.sample({ count: EXAMINED });
+  const questions = await embedQuestions(collection, options.guardSample ?? [], options);
   const vectors = examined.map(({ vector }) => vector);
   const { audit: found, members } = auditWithMembers({
     passages: vectors,
@@ -64,8 +64,8 @@ export async function examineCorpus(
     const { documentId, searchText } = examined[Number(position)]!;
     return { documentId, text: searchText };
   };
-  const { removeBoilerplate } = await plannedRecipe(corpus);
-  const { entries } = removeBoilerplate ? await boilerplateOf(corpus) : await scanForBoilerplate(corpus, []);
+  const { removeBoilerplate } = await plannedIndexSettings(collection);
+  const { entries } = removeBoilerplate ? await loadBoilerplate(collection) : await scanForBoilerplate(collection, []);
   const audit = {
     documents,
     passages,
@@ -76,8 +76,8 @@ export async function examineCorpus(
     groups: found.groups.map((group) => ({ ...group, examples: group.examples.map(example) })),
     duplicates: found.duplicates.map((set) => set.map(example)),
     hubs: found.hubs.map(({ id, share }) => ({ ...example(id), share })),
-    noiseFloor: await noiseFloorOf(corpus, await viewOf(corpus, {}), options),
-    storedRepairs: (await corpus.store.settings.get<Repair>('repair'))?.directions.length ?? 0,
+    noiseFloor: await measureNoiseFloor(collection, await resolveScope(collection, {}), options),
+    storedRepairs: (await collection.store.settings.get<Repair>('repair'))?.directions.length ?? 0,
   };
   return { audit, vectors, members };
 }

@@ -10,7 +10,7 @@ import { embedderFrom, readerFrom, rerankerFrom } from '../models/resolve.ts';
 import { openStore } from '../store/open-store.ts';
 import type { Store } from '../store/store.ts';
 
-export interface CorpusOptions extends Partial<PassageSettings> {
+export interface CollectionOptions extends Partial<PassageSettings> {
   /** An index file, which is made if need be, or a `postgres://` URL. Without it, the index is in memory. */
   readonly path?: string;
   /** Collections share an index's embedder and nothing else. */
@@ -26,7 +26,7 @@ export interface CorpusOptions extends Partial<PassageSettings> {
 }
 
 /** What an index is built with, fixed by its first documents. */
-export interface Recipe extends PassageSettings {
+export interface IndexSettings extends PassageSettings {
   /** Null when the vectors were given and nobody named their embedder. */
   readonly embedder: string | null;
   readonly dimensions: number;
@@ -34,9 +34,9 @@ export interface Recipe extends PassageSettings {
 }
 
 /** An open collection with its models: what every step of the pipeline works on. */
-export interface Corpus {
+export interface Collection {
   readonly store: Store;
-  readonly options: CorpusOptions;
+  readonly options: CollectionOptions;
   readonly reranker: Reranker | undefined;
   readonly reader: Reader;
   /** Aborted on closing, to end work in the background. */
@@ -47,10 +47,10 @@ export interface Corpus {
 
 const MEMORY_SIZE = 256;
 
-export async function openCorpus(options: CorpusOptions): Promise<Corpus> {
-  const { path, collection = 'default', passageSize, overlap } = options;
+export async function openCollection(options: CollectionOptions): Promise<Collection> {
+  const { path, collection: name = 'default', passageSize, overlap } = options;
   demand(path === undefined || (typeof path === 'string' && path !== ''), 'path', 'a file name or URL', path);
-  demand(typeof collection === 'string' && collection.trim() !== '', 'collection', 'a name', collection);
+  demand(typeof name === 'string' && name.trim() !== '', 'collection', 'a name', name);
   validateLimits(options.limits);
   demandCount('passageSize', passageSize, 32);
   demandCount('overlap', overlap, 0);
@@ -58,20 +58,20 @@ export async function openCorpus(options: CorpusOptions): Promise<Corpus> {
   demand((overlap ?? 0) <= size / 2, 'overlap', `at most half of the passage size, ${size}`, overlap);
   const models = { reranker: rerankerFrom(options.reranker), reader: readerFrom(options.reader) };
   const given = options.embedder === undefined ? undefined : embedderForIndex(options.embedder);
-  const store = await openStore(path, collection);
+  const store = await openStore(path, name);
   try {
-    const recipe = await store.shared.get<Recipe>('recipe');
+    const indexSettings = await store.shared.get<IndexSettings>('recipe');
     // A bare name agrees with whatever prefixes and precision the index recorded for it.
-    const isRecorded = recipe?.embedder && embedderOptionsOf(recipe.embedder).model === options.embedder;
-    const corpus = {
+    const isRecorded = indexSettings?.embedder && embedderOptionsOf(indexSettings.embedder).model === options.embedder;
+    const collection = {
       store,
       options: { ...options, embedder: isRecorded ? undefined : given },
       ...models,
       closing: new AbortController(),
       memory: new Map(),
     };
-    if (recipe) checkRecipe(corpus, recipe);
-    return corpus;
+    if (indexSettings) checkIndexSettings(collection, indexSettings);
+    return collection;
   } catch (error) {
     await store.close();
     throw error;
@@ -83,8 +83,8 @@ export function embedderForIndex(option: Embedder | string = DEFAULT_MODELS.embe
   return embedderFrom(option === DEFAULT_MODELS.embedder ? createEmbedder({ precision: 'int8' }) : option);
 }
 
-export function remember<T>(corpus: Corpus, key: string, work: () => Promise<T>): Promise<T> {
-  const { memory } = corpus;
+export function remember<T>(collection: Collection, key: string, work: () => Promise<T>): Promise<T> {
+  const { memory } = collection;
   const known = memory.get(key) as Promise<T> | undefined;
   const result = known ?? work();
   memory.delete(key);
@@ -93,35 +93,41 @@ export function remember<T>(corpus: Corpus, key: string, work: () => Promise<T>)
   return result.catch((error: unknown) => {
     if (memory.get(key) === result) memory.delete(key);
     // Another caller's abort is no reason for this one to fail.
-    return known && !(error instanceof GroundwireError) ? remember(corpus, key, work) : Promise.reject(error);
+    return known && !(error instanceof GroundwireError) ? remember(collection, key, work) : Promise.reject(error);
   });
 }
 
-export function recipeOf(corpus: Corpus): Promise<Recipe | undefined> {
-  return corpus.store.shared.get<Recipe>('recipe');
+export function loadIndexSettings(collection: Collection): Promise<IndexSettings | undefined> {
+  return collection.store.shared.get<IndexSettings>('recipe');
 }
 
 /** The settings of the index, or those that it will get. */
-export async function plannedRecipe(corpus: Corpus): Promise<Omit<Recipe, 'embedder' | 'dimensions'>> {
-  const { passageSize = DEFAULT_PASSAGES.passageSize, removeBoilerplate = true } = corpus.options;
-  const { overlap = Math.min(DEFAULT_PASSAGES.overlap, Math.floor(passageSize / 2)) } = corpus.options;
-  return (await recipeOf(corpus)) ?? { passageSize, overlap, removeBoilerplate };
+export async function plannedIndexSettings(
+  collection: Collection,
+): Promise<Omit<IndexSettings, 'embedder' | 'dimensions'>> {
+  const { passageSize = DEFAULT_PASSAGES.passageSize, removeBoilerplate = true } = collection.options;
+  const { overlap = Math.min(DEFAULT_PASSAGES.overlap, Math.floor(passageSize / 2)) } = collection.options;
+  return (await loadIndexSettings(collection)) ?? { passageSize, overlap, removeBoilerplate };
 }
 
 /** The embedder that was given, or else the one that the index names. Undefined for a corpus of bare vectors. */
-export async function embedderOf(corpus: Corpus): Promise<Embedder | undefined> {
-  if (corpus.options.embedder) return corpus.options.embedder as Embedder;
-  const id = (await recipeOf(corpus))?.embedder;
+export async function loadEmbedder(collection: Collection): Promise<Embedder | undefined> {
+  if (collection.options.embedder) return collection.options.embedder as Embedder;
+  const id = (await loadIndexSettings(collection))?.embedder;
   if (id === null) return undefined;
   const option = id === undefined || hashingDimensionsOf(id) ? id : createEmbedder(embedderOptionsOf(id));
-  return remember(corpus, `embedder ${id}`, async () => embedderForIndex(option));
+  return remember(collection, `embedder ${id}`, async () => embedderForIndex(option));
 }
 
-export function checkRecipe({ options }: Corpus, recipe: Recipe, embedder = (options.embedder as Embedder)?.id): void {
-  const asked = { ...options, embedder: recipe.embedder === null ? undefined : embedder };
+export function checkIndexSettings(
+  { options }: Collection,
+  indexSettings: IndexSettings,
+  embedder = (options.embedder as Embedder)?.id,
+): void {
+  const asked = { ...options, embedder: indexSettings.embedder === null ? undefined : embedder };
   for (const key of ['embedder', 'passageSize', 'overlap', 'removeBoilerplate'] as const) {
-    if (asked[key] === undefined || asked[key] === recipe[key]) continue;
-    const message = `The index was built with ${key} ${recipe[key]}, not ${asked[key]}. Use that, or build a new index.`;
+    if (asked[key] === undefined || asked[key] === indexSettings[key]) continue;
+    const message = `The index was built with ${key} ${indexSettings[key]}, not ${asked[key]}. Use that, or build a new index.`;
     throw new GroundwireError('INDEX_INCOMPATIBLE', message);
   }
 }

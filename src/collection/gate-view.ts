@@ -1,5 +1,5 @@
 import { pick } from '../core/options.ts';
-import { corpusOf, type Index } from './open-index.ts';
+import { collectionOf, type Index } from './open-index.ts';
 import { type Noise, noiseBehind } from './search/noise.ts';
 import type { Question } from './search/questions.ts';
 import { type Evidence, SEARCH_KEYS, type SearchOptions } from './search/search.ts';
@@ -14,8 +14,8 @@ export interface GateView {
 /** Below every z-score. */
 const WIDE_OPEN = -1000;
 
-export async function gateViewOf(index: Index, question: Question, options: SearchOptions): Promise<GateView> {
+export async function inspectGate(index: Index, question: Question, options: SearchOptions): Promise<GateView> {
   const lenient = { ...options, sigma: WIDE_OPEN, falseAlarmRate: undefined, minResults: 0, requireAnswer: false };
   const result = await index.search(question, pick<SearchOptions>(lenient, SEARCH_KEYS));
-  return { noise: await noiseBehind(corpusOf(index), question, result, options), candidates: result.evidence };
+  return { noise: await noiseBehind(collectionOf(index), question, result, options), candidates: result.evidence };
 }

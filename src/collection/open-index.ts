@@ -5,7 +5,7 @@ import { demand } from '../core/validate.ts';
 import { sigmaOf } from '../gate/sigma.ts';
 import type { Where } from '../store/store.ts';
 import { type Audit, type AuditOptions, audit } from './audit.ts';
-import { type Corpus, type CorpusOptions, openCorpus } from './collection.ts';
+import { type Collection, type CollectionOptions, openCollection } from './collection.ts';
 import { type DocumentInput, validateDocuments } from './indexing/prepare.ts';
 import { type SyncOptions, type SyncResult, syncSource } from './indexing/sync.ts';
 import { applyChanges, type Changes } from './indexing/write.ts';
@@ -15,7 +15,7 @@ import {
   calibrateIndex,
   type GateSummary,
 } from './search/calibrate-index.ts';
-import { repairFrom } from './search/guard.ts';
+import { fitRepair } from './search/guard.ts';
 import type { Question } from './search/questions.ts';
 import {
   SEARCH_KEYS,
@@ -28,7 +28,7 @@ import {
 } from './search/search.ts';
 
 /** The search settings are defaults, which each question may override. */
-export interface IndexOptions extends CorpusOptions, SearchSettings {}
+export interface IndexOptions extends CollectionOptions, SearchSettings {}
 
 export interface Index extends AsyncDisposable {
   /** Adds documents, replacing those with the same ids. Only what changed is embedded. */
@@ -68,21 +68,21 @@ const SYNC_KEYS: Keys<SyncOptions> = { include: true, exclude: true, replace: tr
 const COUNT_KEYS: Keys<NonNullable<Parameters<Index['count']>[0]>> = { where: true };
 const AUDIT_KEYS: Keys<AuditOptions> = { guardSample: true, ...CALL_KEYS };
 
-const corpora = new WeakMap<Index, Corpus>();
+const collections = new WeakMap<Index, Collection>();
 
 export async function openIndex(options: IndexOptions = {}): Promise<Index> {
   demandOptions('openIndex', options, INDEX_KEYS);
   validateSettings(options);
-  const corpus = await openCorpus(options);
-  const { store } = corpus;
+  const collection = await openCollection(options);
+  const { store } = collection;
   const close = (): Promise<void> => {
-    corpus.closing.abort();
+    collection.closing.abort();
     return store.close();
   };
   const index: Index = {
     async add(documents, call = {}) {
       demandOptions('add', call, CALL_KEYS);
-      return applyChanges(corpus, validateDocuments(documents), [], call);
+      return applyChanges(collection, validateDocuments(documents), [], call);
     },
     async remove(ids, call = {}) {
       demandOptions('remove', call, CALL_KEYS);
@@ -93,11 +93,11 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
         ids,
         'INVALID_INPUT',
       );
-      return applyChanges(corpus, [], ids, call);
+      return applyChanges(collection, [], ids, call);
     },
     async sync(path, call = {}) {
       demandOptions('sync', call, SYNC_KEYS);
-      return syncSource(corpus, path, call);
+      return syncSource(collection, path, call);
     },
     async get(id) {
       const [stored] = await store.documents([id]);
@@ -113,16 +113,16 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
     },
     async search(question, call = {}) {
       demandOptions('search', call, SEARCH_KEYS);
-      return search(corpus, question, withDefaults(options, call));
+      return search(collection, question, withDefaults(options, call));
     },
     async calibrate(call = {}) {
       demandOptions('calibrate', call, CALIBRATE_KEYS);
       const settings = withDefaults({ ...options, sigma: undefined, falseAlarmRate: undefined }, call);
-      return (await calibrateIndex(corpus, settings)).summary;
+      return (await calibrateIndex(collection, settings)).summary;
     },
     async audit(call = {}) {
       demandOptions('audit', call, AUDIT_KEYS);
-      return audit(corpus, call);
+      return audit(collection, call);
     },
     async repair(sample, call = {}) {
       demandOptions('repair', call, CALL_KEYS);
@@ -133,21 +133,21 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
         sample,
         'INVALID_INPUT',
       );
-      const repair = sample === null ? undefined : await repairFrom(corpus, sample, call);
+      const repair = sample === null ? undefined : await fitRepair(collection, sample, call);
       if (repair || sample === null) await store.settings.set('repair', repair);
       return { directions: repair?.directions.length ?? 0 };
     },
     close,
     [Symbol.asyncDispose]: close,
   };
-  corpora.set(index, corpus);
+  collections.set(index, collection);
   return index;
 }
 
-export function corpusOf(index: Index): Corpus {
-  const corpus = corpora.get(index);
-  demand(corpus !== undefined, 'index', 'the awaited result of openIndex()', index);
-  return corpus!;
+export function collectionOf(index: Index): Collection {
+  const collection = collections.get(index);
+  demand(collection !== undefined, 'index', 'the awaited result of openIndex()', index);
+  return collection!;
 }
 
 export function withDefaults<Options extends SearchSettings>(defaults: SearchSettings, options: Options): Options {

@@ -48,10 +48,10 @@ async function cachedIndexFor(
 ): Promise<IndexOptions> {
   const { embedder, passageSize, overlap, guard = 'repair' } = options;
   const removeBoilerplate = guard === 'repair';
-  const recipe = [embedderForIndex(embedder).id, passageSize, overlap, removeBoilerplate, include, exclude];
+  const indexing = [embedderForIndex(embedder).id, passageSize, overlap, removeBoilerplate, include, exclude];
   return {
     ...options,
     removeBoilerplate,
-    path: cachePath('indexes', `${fingerprint([INDEX_FORMAT, await locateSource(source), recipe])}.db`),
+    path: cachePath('indexes', `${fingerprint([INDEX_FORMAT, await locateSource(source), indexing])}.db`),
   };
 }

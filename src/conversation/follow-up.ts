@@ -1,6 +1,6 @@
 // Searches for a question that comes in a conversation.
 
-import { corpusOf, type Index } from '../collection/open-index.ts';
+import { collectionOf, type Index } from '../collection/open-index.ts';
 import { UNGATED } from '../collection/search/gates.ts';
 import { type Question, textOf, validateQuestion } from '../collection/search/questions.ts';
 import {
@@ -32,14 +32,14 @@ export interface ConversationOptions extends SearchOptions {
 
 export const CONVERSATION_KEYS: Keys<ConversationOptions> = { messages: true, ...SEARCH_KEYS };
 
-export interface Found extends SearchResult {
+export interface ConversationSearch extends SearchResult {
   /** The question as it was searched: a follow-up is made to stand alone. Null for small talk and a bare vector. */
   readonly searchedQuestion: string | null;
   /** True when earlier messages went into it. */
   readonly isFollowUp: boolean;
 }
 
-const NOT_SEARCHED: Found = {
+const NOT_SEARCHED: ConversationSearch = {
   hasEvidence: false,
   ...UNGATED,
   evidence: [],
@@ -56,17 +56,17 @@ export async function searchInConversation(
   generator: Generator | undefined,
   question: Question,
   { messages = [], ...options }: ConversationOptions,
-): Promise<Found> {
-  const corpus = corpusOf(index);
+): Promise<ConversationSearch> {
+  const collection = collectionOf(index);
   validateSettings(options);
-  validateQuestion(corpus, question);
+  validateQuestion(collection, question);
   validateMessages(messages);
   const length = messages.reduce((sum, { content }) => sum + content.length, 0);
-  checkLimit('maxContextLength', length, 'the conversation', corpus.options.limits);
+  checkLimit('maxContextLength', length, 'the conversation', collection.options.limits);
   options.signal?.throwIfAborted();
 
   const text = textOf(question);
-  const search = async (asked: Question): Promise<Found> => ({
+  const search = async (asked: Question): Promise<ConversationSearch> => ({
     ...(await index.search(asked, pick(options, SEARCH_KEYS))),
     searchedQuestion: textOf(asked) ?? null,
     isFollowUp: textOf(asked) !== text,

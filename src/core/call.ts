@@ -13,3 +13,17 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
+
+/** Options for an inner call. Its setup is reported as it is, and the rest as `restate` puts it, or not at all. */
+export function innerCall(
+  { signal, onProgress }: CallOptions,
+  restate?: (progress: Progress) => Progress,
+): CallOptions {
+  return {
+    signal,
+    onProgress(progress) {
+      const shown = progress.isSetup ? progress : restate?.(progress);
+      if (shown) onProgress?.(shown);
+    },
+  };
+}

@@ -1,5 +1,5 @@
-import { gateViewOf } from '../collection/gate-view.ts';
-import { corpusOf, type IndexOptions, openIndex } from '../collection/open-index.ts';
+import { inspectGate } from '../collection/gate-view.ts';
+import { collectionOf, type IndexOptions, openIndex } from '../collection/open-index.ts';
 import type { Noise } from '../collection/search/noise.ts';
 import { plainTopK, type SearchResult } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
@@ -44,7 +44,7 @@ export async function runGateDemo(options: IndexOptions, call: CallOptions): Pro
   const index = await openIndex(options);
   await index.add(corpus.documents, call);
   const methods: [DemoScores['method'], (question: string) => Promise<SearchResult>][] = [
-    ['top-k', (question) => plainTopK(corpusOf(index), question, K, call)],
+    ['top-k', (question) => plainTopK(collectionOf(index), question, K, call)],
     ['noise-floor', (question) => index.search(question, { ...call, gate: 'noise-floor', maxResults: K })],
     ['calibrated', (question) => index.search(question, { ...call, gate: 'calibrated', maxResults: K })],
   ];
@@ -75,7 +75,7 @@ export async function runGateDemo(options: IndexOptions, call: CallOptions): Pro
       passagesPassedOn: mean(rows.map(({ given }) => given)),
     });
   }
-  const { noise } = await gateViewOf(index, questions[0]!.text, call);
+  const { noise } = await inspectGate(index, questions[0]!.text, call);
   await index.close();
   return { documents: corpus.documents.length, questions, scores, noise, sigma: sigmaOf(options) ?? DEFAULT_SIGMA };
 }

@@ -1,5 +1,5 @@
-import { type Corpus, embedderOf, recipeOf } from '../collection/collection.ts';
-import { corpusOf, type Index, withDefaults } from '../collection/open-index.ts';
+import { type Collection, loadEmbedder, loadIndexSettings } from '../collection/collection.ts';
+import { collectionOf, type Index, withDefaults } from '../collection/open-index.ts';
 import { validateQuestion } from '../collection/search/questions.ts';
 import { SEARCH_KEYS, type SearchOptions, validateSettings } from '../collection/search/search.ts';
 import { fingerprint } from '../core/hash.ts';
@@ -46,12 +46,12 @@ export async function evaluateQuestionEntries(
   entries: readonly Entry<QuestionToEvaluate>[],
   { index, resume, ...options }: Omit<EvaluateGateOptions, 'questions'>,
 ): Promise<GateEvaluation> {
-  const corpus = corpusOf(index);
-  const given = withDefaults<SearchOptions>(corpus.options as SearchOptions, options);
+  const collection = collectionOf(index);
+  const given = withDefaults<SearchOptions>(collection.options as SearchOptions, options);
   validateSettings(given);
   // A run's figures must not depend on how far a calibration has got.
   const settings = { ...given, maxResults: given.maxResults ?? 5, awaitCalibration: true };
-  const sigma = given.sigma ?? (await corpus.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
+  const sigma = given.sigma ?? (await collection.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
   const isGated = given.gate !== 'off';
   const sigmas = isGated ? [...new Set([...SIGMAS, sigma])].sort((a, b) => a - b) : [sigma];
 
@@ -59,16 +59,16 @@ export async function evaluateQuestionEntries(
     ...options,
     task: 'Searching',
     rowsAtOnce: 1,
-    journal: resume ? await journalFor(corpus, sigmas, settings) : undefined,
+    journal: resume ? await journalFor(collection, sigmas, settings) : undefined,
     contentOf(row) {
       demand(Object(row) === row, 'A question', 'an object with `text` or `vector`', row, 'INVALID_INPUT');
-      validateQuestion(corpus, row);
+      validateQuestion(collection, row);
       const ids = row.relevant ?? [];
       const areIds = Array.isArray(ids) && ids.every((id) => typeof id === 'string');
       demand(areIds, '`relevant`', 'a list of document ids', ids, 'INVALID_INPUT');
       return [row.text, row.vector];
     },
-    work: async ([row], call) => [await sweep(corpus, row!, sigmas, { ...settings, ...call })],
+    work: async ([row], call) => [await sweep(collection, row!, sigmas, { ...settings, ...call })],
   });
 
   const rows = done.map(({ id, value, result: { pValue, zScore, bySigma, topK } }): EvaluatedQuestion => {
@@ -100,7 +100,7 @@ export async function evaluateQuestionEntries(
     rows,
     errors,
     resumed,
-    warnings: [...new Set([...(await relevanceWarnings(corpus, rows)), ...searchWarnings, ...warnings])],
+    warnings: [...new Set([...(await relevanceWarnings(collection, rows)), ...searchWarnings, ...warnings])],
   };
 }
 
@@ -121,11 +121,11 @@ function ratesOf(rows: readonly EvaluatedQuestion[], retrievedFor: (row: number)
   };
 }
 
-async function relevanceWarnings(corpus: Corpus, rows: readonly EvaluatedQuestion[]): Promise<string[]> {
+async function relevanceWarnings(collection: Collection, rows: readonly EvaluatedQuestion[]): Promise<string[]> {
   const named = new Set(rows.flatMap(({ relevant }) => relevant));
   if (named.size === 0)
     return rows.length > 0 ? ['No question has `relevant` ids, so all of them count as unanswerable.'] : [];
-  const held = new Set((await corpus.store.catalog()).map(({ id }) => id));
+  const held = new Set((await collection.store.catalog()).map(({ id }) => id));
   const lacking = [...named].filter((id) => !held.has(id)).map((id) => JSON.stringify(id));
   if (lacking.length === 0) return [];
   const shown = lacking.slice(0, IDS_SHOWN).join(', ') + (lacking.length > IDS_SHOWN ? ', …' : '');
@@ -133,8 +133,12 @@ async function relevanceWarnings(corpus: Corpus, rows: readonly EvaluatedQuestio
   return [`The corpus lacks ${lacking.length} of the \`relevant\` ids, which lowers recall: ${shown}.${example}`];
 }
 
-async function journalFor(corpus: Corpus, sigmas: readonly number[], options: SearchOptions): Promise<Journal<Sweep>> {
-  const { store } = corpus;
+async function journalFor(
+  collection: Collection,
+  sigmas: readonly number[],
+  options: SearchOptions,
+): Promise<Journal<Sweep>> {
+  const { store } = collection;
   // A revision only counts writes, and an index that is built anew starts again. So the documents count too.
   const ids = (await store.catalog()).map(({ id }) => id);
   let contents = '';
@@ -144,7 +148,7 @@ async function journalFor(corpus: Corpus, sigmas: readonly number[], options: Se
   }
   const stored = await Promise.all([
     store.revision(),
-    recipeOf(corpus),
+    loadIndexSettings(collection),
     store.settings.get('repair'),
     store.settings.get('off-topic'),
   ]);
@@ -153,6 +157,6 @@ async function journalFor(corpus: Corpus, sigmas: readonly number[], options: Se
   const gating = [RULE, BANK, sigmas, gate, maxResults, minResults, requireAnswer, where];
   return openJournal(
     [contents, stored, gating, [guard, guardSample, leveragePercentile, leveragePool]],
-    [(await embedderOf(corpus))?.id, corpus.reranker?.id, requireAnswer ? corpus.reader.id : undefined],
+    [(await loadEmbedder(collection))?.id, collection.reranker?.id, requireAnswer ? collection.reader.id : undefined],
   );
 }

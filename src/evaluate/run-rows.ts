@@ -1,4 +1,4 @@
-import type { CallOptions } from '../core/call.ts';
+import { type CallOptions, innerCall } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { fingerprint } from '../core/hash.ts';
 import { CALL_KEYS, type Keys } from '../core/options.ts';
@@ -36,9 +36,6 @@ export interface Run<Row, Result> {
   readonly warnings: readonly string[];
 }
 
-/** Work that is done once a run. A model's count of each batch would only flicker. */
-const SETTING_UP = /^(?:Downloading|Preparing|Calibrating|Embedding off-topic)/;
-
 export function entriesOf<Row extends { readonly id?: string }>(name: string, rows: readonly Row[]): Entry<Row>[] {
   demand(Array.isArray(rows) && rows.length > 0, name, 'a list of at least one row', rows, 'INVALID_INPUT');
   return rows.map((value, index) => ({ id: String(value?.id ?? index + 1), value }));
@@ -60,10 +57,8 @@ export async function runRows<Row, Result>(
   const resumed = results.filter((result) => result !== undefined && !(result instanceof GroundwireError)).length;
 
   const pending = entries.flatMap((entry, index) => ('value' in entry && !results[index] ? { ...entry, index } : []));
-  const call: CallOptions = {
-    signal,
-    onProgress: (progress) => SETTING_UP.test(progress.task) && onProgress?.(progress),
-  };
+  // A model's count of each batch would only flicker.
+  const call = innerCall(job);
   for (let start = 0; start < pending.length; start += job.rowsAtOnce) {
     signal?.throwIfAborted();
     const part = pending.slice(start, start + job.rowsAtOnce);

@@ -1,4 +1,4 @@
-import type { Corpus } from '../collection/collection.ts';
+import type { Collection } from '../collection/collection.ts';
 import { embedQuestions, type Question, textOf } from '../collection/search/questions.ts';
 import {
   type Evidence,
@@ -18,14 +18,14 @@ export interface Sweep extends Pick<SearchResult, 'method' | 'pValue' | 'zScore'
 
 /** `sigmas` must rise. One search at the lowest tells what the others would find, unless an option says otherwise. */
 export async function sweep(
-  corpus: Corpus,
+  collection: Collection,
   asked: Question,
   sigmas: readonly number[],
   options: SearchOptions & { readonly maxResults: number },
 ): Promise<Sweep> {
-  const [embedded] = await embedQuestions(corpus, [asked], options);
+  const [embedded] = await embedQuestions(collection, [asked], options);
   const question = { text: textOf(asked), vector: embedded!.vector };
-  const searchAt = (sigma: number): Promise<SearchResult> => search(corpus, question, { ...options, sigma });
+  const searchAt = (sigma: number): Promise<SearchResult> => search(collection, question, { ...options, sigma });
   const loosest = await searchAt(sigmas[0]!);
   // The reader sees other passages at each sigma, `minResults` moves sigma, and the filter ranks out of score order.
   const mustSearchEach = options.requireAnswer || options.minResults || options.guard === 'filter';
@@ -33,7 +33,7 @@ export async function sweep(
   for (const sigma of sigmas.slice(1))
     bySigma.push(mustSearchEach ? (await searchAt(sigma)).evidence : evidenceAt(loosest, sigma));
 
-  const { evidence: nearest } = await plainTopK(corpus, question, options.maxResults, options);
+  const { evidence: nearest } = await plainTopK(collection, question, options.maxResults, options);
   const { method, pValue, zScore, warnings } = loosest;
   return { method, pValue, zScore, warnings, bySigma: bySigma.map(documentsOf), topK: documentsOf(nearest) };
 }

@@ -1,8 +1,8 @@
 import { unmentionedWarnings } from '../answer/unmentioned.ts';
-import { corpusOf } from '../collection/open-index.ts';
+import { collectionOf } from '../collection/open-index.ts';
 import { type Question, textOf } from '../collection/search/questions.ts';
 import { plainTopK } from '../collection/search/search.ts';
-import { CONVERSATION_KEYS, type Found, searchInConversation } from '../conversation/follow-up.ts';
+import { CONVERSATION_KEYS, type ConversationSearch, searchInConversation } from '../conversation/follow-up.ts';
 import { focusOf, smallTalkReply } from '../conversation/standalone.ts';
 import { demandOptions } from '../core/options.ts';
 import { demandCount, demandKind, demandOneOf } from '../core/validate.ts';
@@ -33,10 +33,10 @@ type Answering = AsyncGenerator<CheckedPiece, AskResult>;
 export function createPipeline(parts: PipelineOptions): Pipeline {
   validateParts(parts);
   const { index, generator, verifier = createVerifier() } = parts;
-  const corpus = corpusOf(index);
+  const collection = collectionOf(index);
 
   /** Makes the question stand alone, then guards, retrieves and gates. */
-  const search = (question: Question, options: AskOptions): Promise<Found> =>
+  const search = (question: Question, options: AskOptions): Promise<ConversationSearch> =>
     searchInConversation(index, generator, question, options);
 
   async function* respond(question: Question, options: AskOptions, isLive: boolean): Answering {
@@ -49,7 +49,7 @@ export function createPipeline(parts: PipelineOptions): Pipeline {
   }
 
   /** Answers from the evidence, verifies the answer, and applies the policy to what is unbacked. */
-  async function* answer(asked: string, found: Found, options: AskOptions, isLive: boolean): Answering {
+  async function* answer(asked: string, found: ConversationSearch, options: AskOptions, isLive: boolean): Answering {
     if (!found.hasEvidence) return plainResult('no-evidence', found);
     const { onUngrounded: policy = 'flag', includeDraft, signal, onProgress } = options;
     const question = found.searchedQuestion ?? '';
@@ -59,9 +59,9 @@ export function createPipeline(parts: PipelineOptions): Pipeline {
     const focus = focusOf(asked, question);
     const { draft, outcome } = generator
       ? yield* write(generator, task, isLive)
-      : await check(await quote(corpus, focus, found, task.call), task);
+      : await check(await quote(collection, focus, found, task.call), task);
     const warnings = [...found.warnings, ...unmentionedWarnings(focus, draft.evidence)];
-    return checkedResult(corpus, { ...found, warnings }, draft, outcome, includeDraft);
+    return checkedResult(collection, { ...found, warnings }, draft, outcome, includeDraft);
   }
 
   const ask: Pipeline['ask'] = (question, options = {}) => resultOf(respond(question, options, false));
@@ -80,7 +80,7 @@ export function createPipeline(parts: PipelineOptions): Pipeline {
       const gated = await ask(question, options);
       const { searchedQuestion, isFollowUp } = gated;
       const asked = textOf(question) ?? '';
-      const nearest = await plainTopK(corpus, isFollowUp ? searchedQuestion! : question, k, options);
+      const nearest = await plainTopK(collection, isFollowUp ? searchedQuestion! : question, k, options);
       const found = { ...nearest, searchedQuestion: searchedQuestion ?? asked, isFollowUp };
       return { gated, topK: await resultOf(answer(asked, found, { ...options, onUngrounded: 'flag' }, false)) };
     },

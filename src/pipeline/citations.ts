@@ -1,4 +1,4 @@
-import type { Corpus } from '../collection/collection.ts';
+import type { Collection } from '../collection/collection.ts';
 import type { Evidence } from '../collection/search/search.ts';
 import type { Location, Span } from '../core/document.ts';
 import { locate } from '../documents/locate.ts';
@@ -13,7 +13,7 @@ export interface Citation extends Span, Location {
 
 /** Each supported claim's evidence, as places in the documents. */
 export async function citationsOf(
-  corpus: Corpus,
+  collection: Collection,
   passages: readonly Evidence[],
   { claims }: Verification,
 ): Promise<Citation[]> {
@@ -23,7 +23,7 @@ export async function citationsOf(
       return { claim, documentId, start: offset + start, end: offset + end };
     }),
   );
-  const documents = await corpus.store.documents([...new Set(citations.map(({ documentId }) => documentId))]);
+  const documents = await collection.store.documents([...new Set(citations.map(({ documentId }) => documentId))]);
   return citations.map((citation) => {
     const document = documents.find(({ id }) => id === citation.documentId);
     return { ...citation, ...(document && locate(document, citation.start)) };

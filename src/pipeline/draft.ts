@@ -1,6 +1,6 @@
 import { chooseQuote } from '../answer/quote.ts';
-import type { Corpus } from '../collection/collection.ts';
-import { removerOf } from '../collection/indexing/boilerplate.ts';
+import type { Collection } from '../collection/collection.ts';
+import { loadBoilerplateRemover } from '../collection/indexing/boilerplate.ts';
 import type { Evidence, SearchResult } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
@@ -77,7 +77,7 @@ function failureOf({ id }: Generator, cause: unknown, { signal }: CallOptions): 
 }
 
 export async function quote(
-  corpus: Corpus,
+  collection: Collection,
   question: string,
   { evidence, shortAnswer }: SearchResult,
   options: CallOptions,
@@ -91,11 +91,11 @@ export async function quote(
       `Document "${passage.documentId}" is a bare vector, with no text to answer from. Use search.`,
     );
   }
-  const [document] = await corpus.store.documents([passage.documentId]);
+  const [document] = await collection.store.documents([passage.documentId]);
   // The document may have been updated since the search.
   if (document?.text.slice(passage.start, passage.end) !== passage.text) return { text: passage.text, evidence };
 
-  const remove = await removerOf(corpus);
+  const remove = await loadBoilerplateRemover(collection);
   const isBoilerplate = (sentence: string): boolean => remove(sentence).trim() === '';
   const request = {
     question: remove(question).trim() || question,
@@ -104,7 +104,7 @@ export async function quote(
     around: shortAnswer ?? undefined,
     isBoilerplate,
   };
-  const quoted = await chooseQuote(request, corpus.reranker, options);
+  const quoted = await chooseQuote(request, collection.reranker, options);
   const text = document.text.slice(quoted.start, quoted.end);
 
   const cut = (start: number, end: number): Evidence => ({

@@ -1,7 +1,7 @@
 import type { Index } from '../collection/open-index.ts';
 import type { Question } from '../collection/search/questions.ts';
 import type { SearchResult } from '../collection/search/search.ts';
-import { CONVERSATION_KEYS, type ConversationOptions, type Found } from '../conversation/follow-up.ts';
+import { CONVERSATION_KEYS, type ConversationOptions, type ConversationSearch } from '../conversation/follow-up.ts';
 import type { Generator } from '../core/models.ts';
 import type { Keys } from '../core/options.ts';
 import type { Policy } from '../verify/release/policy.ts';
@@ -41,7 +41,7 @@ export interface Pipeline {
   /** The same, releasing each sentence once it has been checked. */
   stream(question: Question, options?: AskOptions): AsyncIterable<AskEvent>;
   /** An index's `search`, for a question that may be a follow-up. Small talk gets no evidence and no `refusal`. */
-  search(question: Question, options?: ConversationOptions): Promise<SearchResult & Partial<Found>>;
+  search(question: Question, options?: ConversationOptions): Promise<SearchResult & Partial<ConversationSearch>>;
   /** The gated answer beside plain top-k's. `k` defaults to 5. */
   compare(question: Question, options?: AskOptions & { readonly k?: number }): Promise<Comparison>;
 }

@@ -1,4 +1,4 @@
-import { type GateView, gateViewOf } from '../collection/gate-view.ts';
+import { type GateView, inspectGate } from '../collection/gate-view.ts';
 import type { SearchResult } from '../collection/search/search.ts';
 import { CONVERSATION_KEYS } from '../conversation/follow-up.ts';
 import type { CallOptions } from '../core/call.ts';
@@ -68,7 +68,7 @@ export function createService({ verifier, generator, collections, defaults = {} 
     async gateView(request, call) {
       const question = questionOf(request);
       const { index, release } = await lease(request.collection);
-      return gateViewOf(index, question, { ...optionsOf(request, defaults), ...call }).finally(release);
+      return inspectGate(index, question, { ...optionsOf(request, defaults), ...call }).finally(release);
     },
     stream: (request, call, onEvent) =>
       answer(request, call, async (pipeline, ...rest) => {

@@ -1,7 +1,7 @@
 // Real requests load the models and fit the calibration, so the first user's has nothing left to wait for.
 
-import { embedderOf, recipeOf } from '../collection/collection.ts';
-import { corpusOf, type Index } from '../collection/open-index.ts';
+import { loadEmbedder, loadIndexSettings } from '../collection/collection.ts';
+import { collectionOf, type Index } from '../collection/open-index.ts';
 import { SEARCH_KEYS, type SearchOptions } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import { pick } from '../core/options.ts';
@@ -17,15 +17,16 @@ export async function warmVerifier(verifier: Pick<Verifier, 'verify'>, call: Cal
 }
 
 export async function warmIndex(index: Index, options: SearchOptions): Promise<void> {
-  const corpus = corpusOf(index);
-  const recipe = await recipeOf(corpus);
-  if (!recipe) return;
+  const collection = collectionOf(index);
+  const indexSettings = await loadIndexSettings(collection);
+  if (!indexSettings) return;
   const search = { ...pick(options, SEARCH_KEYS), requireAnswer: false };
-  const embedder = await embedderOf(corpus);
-  if (!embedder) return void (await index.search({ vector: new Float32Array(recipe.dimensions).fill(1) }, search));
+  const embedder = await loadEmbedder(collection);
+  if (!embedder)
+    return void (await index.search({ vector: new Float32Array(indexSettings.dimensions).fill(1) }, search));
   await index.search(question, search);
   // A search reaches each model only if it has passages to show it.
   await embedder.embed([question], { ...options, kind: 'question' });
-  await corpus.reranker?.rerank([{ question, passage }], options);
-  if (options.requireAnswer) await corpus.reader.read([{ question, passage }], options);
+  await collection.reranker?.rerank([{ question, passage }], options);
+  if (options.requireAnswer) await collection.reader.read([{ question, passage }], options);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { examineCorpus } from '../../collection/audit.ts';
-import { corpusOf } from '../../collection/open-index.ts';
+import { examineCollection } from '../../collection/audit.ts';
+import { collectionOf } from '../../collection/open-index.ts';
 import { leverageProfileOf } from '../../guard/leverage-profile.ts';
 import { addCommonFlags, addSourceFlags, questionsIn, type SourceFlags } from '../flags.ts';
 import { renderAudit } from '../render/audit.ts';
@@ -19,7 +19,7 @@ export function addAuditCommand(program: Command): void {
       const report = await reportOf(flags, 'audit', source);
       const guardSample = await questionsIn(flags.guardSample, flags);
       await withSource(source, flags, async (index) => {
-        const { audit, vectors, members } = await examineCorpus(corpusOf(index), { guardSample, onProgress });
+        const { audit, vectors, members } = await examineCollection(collectionOf(index), { guardSample, onProgress });
         if (flags.json) printJson(audit);
         else print(renderAudit(audit));
         await report?.write('audit', { audit, leverage: leverageProfileOf(vectors, members) });

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { recipeOf } from '../../collection/collection.ts';
-import { corpusOf, openIndex } from '../../collection/open-index.ts';
+import { loadIndexSettings } from '../../collection/collection.ts';
+import { collectionOf, openIndex } from '../../collection/open-index.ts';
 import { isIndex, locateSource } from '../../collection/open-source.ts';
 import { demand } from '../../core/validate.ts';
 import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
@@ -57,9 +57,9 @@ async function build(source: string, flags: Flags): Promise<void> {
     warnOfProblems(problems);
     const repair = sample === undefined ? null : await index.repair(sample, { onProgress });
     // Calibrating now spares the first question the wait. Bare vectors have nothing to calibrate on, only a sigma to keep.
-    const corpus = corpusOf(index);
-    if ((await recipeOf(corpus))?.embedder) await index.calibrate({ sigma, falseAlarmRate, onProgress });
-    else if (sigmaOf(flags) !== undefined) await corpus.store.settings.set('sigma', sigmaOf(flags));
+    const collection = collectionOf(index);
+    if ((await loadIndexSettings(collection))?.embedder) await index.calibrate({ sigma, falseAlarmRate, onProgress });
+    else if (sigmaOf(flags) !== undefined) await collection.store.settings.set('sigma', sigmaOf(flags));
 
     const { documents, passages } = await index.count();
     if (problems.some(({ line }) => line)) process.exitCode = EXIT.error;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { corpusOf } from '../../collection/open-index.ts';
+import { collectionOf } from '../../collection/open-index.ts';
 import { calibrateIndex, type GateSummary } from '../../collection/search/calibrate-index.ts';
 import { noiseOf } from '../../collection/search/noise.ts';
 import { textOf } from '../../collection/search/questions.ts';
@@ -118,7 +118,7 @@ async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
   const offTopic = flags.bank ? null : await questionsIn(flags.offTopic, flags);
   const answerable = await questionsIn(flags.answerable, flags);
   await withSource(source, flags, async (index) => {
-    const { summary, calibration, zScores } = await calibrateIndex(corpusOf(index), {
+    const { summary, calibration, zScores } = await calibrateIndex(collectionOf(index), {
       offTopic,
       answerable,
       maxFalseRefusals,

@@ -1,5 +1,5 @@
 import type { Evidence, SearchResult } from '../../collection/search/search.ts';
-import type { Found } from '../../conversation/follow-up.ts';
+import type { ConversationSearch } from '../../conversation/follow-up.ts';
 import type { Location } from '../../core/document.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import { plainText } from '../../text/markup.ts';
@@ -52,7 +52,7 @@ export function renderNotes(result: AskResult): string {
     .join('\n');
 }
 
-export function renderSearch(result: SearchResult & Partial<Found>): string {
+export function renderSearch(result: SearchResult & Partial<ConversationSearch>): string {
   if (!result.hasEvidence && result.refusal === null) return 'That is small talk, so nothing was searched.';
   if (!result.hasEvidence) return [renderRefusal(result), ...searchedFor(result)].join('\n');
   const passages = result.evidence.map((passage, index) => `${index + 1}. ${renderPassage(passage, 3)}`);
@@ -60,7 +60,7 @@ export function renderSearch(result: SearchResult & Partial<Found>): string {
   return [...passages, ...short, ...searchedFor(result), styled('dim', standingOf(result))].join('\n\n');
 }
 
-function searchedFor({ isFollowUp, searchedQuestion }: Partial<Found>): string[] {
+function searchedFor({ isFollowUp, searchedQuestion }: Partial<ConversationSearch>): string[] {
   return isFollowUp ? [`${styled('dim', 'Searched for:')} ${excerpt(searchedQuestion!, 300)}`] : [];
 }
 

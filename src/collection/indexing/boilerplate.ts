@@ -2,7 +2,7 @@ import type { Document } from '../../core/document.ts';
 import { type Boilerplate, findBoilerplate } from '../../guard/find-boilerplate.ts';
 import { createBoilerplateRemover } from '../../guard/remove-boilerplate.ts';
 import { sample, seededRandom } from '../../math/random.ts';
-import { type Corpus, remember } from '../collection.ts';
+import { type Collection, remember } from '../collection.ts';
 
 export interface KeptBoilerplate extends Boilerplate {
   /** The document whose copy stays searchable. */
@@ -21,31 +21,33 @@ export interface BoilerplateState {
 const SCANNED_DOCUMENTS = 5000;
 const SCANNED_CHARACTERS = 50e6;
 
-export async function boilerplateOf(corpus: Corpus): Promise<BoilerplateState> {
+export async function loadBoilerplate(collection: Collection): Promise<BoilerplateState> {
   return (
-    (await corpus.store.settings.get<BoilerplateState>('boilerplate')) ?? { entries: [], credit: 0, applied: true }
+    (await collection.store.settings.get<BoilerplateState>('boilerplate')) ?? { entries: [], credit: 0, applied: true }
   );
 }
 
 /** Takes the collection's boilerplate out of a question or a sentence. */
-export async function removerOf(corpus: Corpus): Promise<(text: string) => string> {
-  return remember(corpus, `remover ${await corpus.store.revision()}`, async () =>
-    createBoilerplateRemover((await boilerplateOf(corpus)).entries),
+export async function loadBoilerplateRemover(collection: Collection): Promise<(text: string) => string> {
+  return remember(collection, `remover ${await collection.store.revision()}`, async () =>
+    createBoilerplateRemover((await loadBoilerplate(collection)).entries),
   );
 }
 
 /** Finds the boilerplate of the stored documents together with `incoming`, which replace those with their ids. */
 export async function scanForBoilerplate(
-  corpus: Corpus,
+  collection: Collection,
   incoming: readonly Document[],
 ): Promise<{ entries: KeptBoilerplate[]; documents: number }> {
   const fresh = new Map(incoming.map((document) => [document.id, document]));
-  const ids = [...new Set([...(await corpus.store.catalog()).map(({ id }) => id), ...fresh.keys()])].sort();
+  const ids = [...new Set([...(await collection.store.catalog()).map(({ id }) => id), ...fresh.keys()])].sort();
   const chosen = ids.length > SCANNED_DOCUMENTS ? sample(ids, SCANNED_DOCUMENTS, seededRandom(0)) : ids;
   const scanned: Document[] = [];
   for (let start = 0, characters = 0; start < chosen.length && characters < SCANNED_CHARACTERS; start += 100) {
     const part = chosen.slice(start, start + 100);
-    const stored = new Map((await corpus.store.documents(part.filter((id) => !fresh.has(id)))).map((d) => [d.id, d]));
+    const stored = new Map(
+      (await collection.store.documents(part.filter((id) => !fresh.has(id)))).map((d) => [d.id, d]),
+    );
     for (const document of part.flatMap((id) => fresh.get(id) ?? stored.get(id) ?? [])) {
       if (('vector' in document && document.vector) || ('hasOwnVector' in document && document.hasOwnVector)) continue;
       scanned.push(document);

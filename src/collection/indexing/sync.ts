@@ -6,7 +6,7 @@ import { demand } from '../../core/validate.ts';
 import { concernsWholeFile } from '../../documents/problems.ts';
 import { listFiles, type Problem, readDocuments, type SourceFile } from '../../documents/source.ts';
 import { isPostgresUrl } from '../../store/open-store.ts';
-import type { Corpus } from '../collection.ts';
+import type { Collection } from '../collection.ts';
 import type { SourcedDocument } from './prepare.ts';
 import { applyChanges, type Changes, combine, NO_CHANGES } from './write.ts';
 
@@ -35,16 +35,16 @@ interface SyncState {
 const GROUP_SIZE = 64e6;
 
 /** Makes the collection mirror a folder or file. Documents added in other ways stay. */
-export async function syncSource(corpus: Corpus, path: string, options: SyncOptions): Promise<SyncResult> {
+export async function syncSource(collection: Collection, path: string, options: SyncOptions): Promise<SyncResult> {
   demand(typeof path === 'string', 'The path', 'the name of a folder or file', path, 'INVALID_INPUT');
   for (const name of ['include', 'exclude'] as const) {
     const patterns = options[name] ?? [];
     const isValid = Array.isArray(patterns) && patterns.every((pattern) => typeof pattern === 'string');
     demand(isValid, name, 'a list of patterns, such as ["*.md"]', patterns);
   }
-  const { settings } = corpus.store;
-  const { limits } = corpus.options;
-  const exclude = [...(options.exclude ?? []), ...ownFiles(corpus, path)];
+  const { settings } = collection.store;
+  const { limits } = collection.options;
+  const exclude = [...(options.exclude ?? []), ...ownFiles(collection, path)];
   const listing = await listFiles(path, { ...options, exclude, limits });
   if (listing.files.length === 0) throw emptySource(path, listing.problems);
   const root = resolve(path);
@@ -56,7 +56,7 @@ export async function syncSource(corpus: Corpus, path: string, options: SyncOpti
   if (state?.finished && settled.length === known.size && settled.length === listing.files.length)
     return { ...NO_CHANGES, problems };
 
-  const catalog = await corpus.store.catalog();
+  const catalog = await collection.store.catalog();
   if (state && state.root !== root && !options.replace) refuseOtherSource(state.root, root, catalog, listing.files);
   const files: [string, string, readonly Problem[]][] = settled.map((file) => [
     file.id,
@@ -75,7 +75,7 @@ export async function syncSource(corpus: Corpus, path: string, options: SyncOpti
   const flush = async (gone: readonly string[]): Promise<void> => {
     if (state?.finished !== false || group.length > 0)
       await settings.set('sync', { root, files: earlierFiles, finished: false });
-    changes = combine(changes, await applyChanges(corpus, group, gone, options));
+    changes = combine(changes, await applyChanges(collection, group, gone, options));
     [group, size] = [[], 0];
   };
   const changed = listing.files.filter(({ id }) => !unchanged.has(id));
@@ -108,7 +108,7 @@ export async function syncSource(corpus: Corpus, path: string, options: SyncOpti
 }
 
 /** Patterns for an index that lies in its own source. Even a look inside its files would drop SQLite's locks. */
-function ownFiles({ options }: Corpus, folder: string): string[] {
+function ownFiles({ options }: Collection, folder: string): string[] {
   if (!options.path || isPostgresUrl(options.path)) return [];
   const id = relative(folder, options.path).replaceAll(sep, '/');
   return ['', '-wal', '-shm'].map((suffix) => `/${id.replace(/[[\]*\\]/g, '\\$&')}${suffix}`);

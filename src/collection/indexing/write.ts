@@ -1,9 +1,16 @@
-import type { CallOptions } from '../../core/call.ts';
+import { type CallOptions, innerCall } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { validateVector } from '../../guard/validate.ts';
 import { sum } from '../../math/statistics.ts';
-import { type Corpus, checkRecipe, embedderOf, plannedRecipe, type Recipe, recipeOf } from '../collection.ts';
-import { type BoilerplateState, boilerplateOf, scanForBoilerplate } from './boilerplate.ts';
+import {
+  type Collection,
+  checkIndexSettings,
+  type IndexSettings,
+  loadEmbedder,
+  loadIndexSettings,
+  plannedIndexSettings,
+} from '../collection.ts';
+import { type BoilerplateState, loadBoilerplate, scanForBoilerplate } from './boilerplate.ts';
 import { createPreparer, type PreparedDocument, type SourcedDocument } from './prepare.ts';
 
 export interface Changes {
@@ -33,26 +40,27 @@ export function combine(a: Changes, b: Changes): Changes {
 
 /** Stores `documents`, then removes `gone`. Only what changed is embedded. */
 export async function applyChanges(
-  corpus: Corpus,
+  collection: Collection,
   documents: readonly SourcedDocument[],
   gone: readonly string[],
   options: CallOptions,
 ): Promise<Changes> {
-  const { settings } = corpus.store;
-  const recipe = await plannedRecipe(corpus);
-  const dimensions = (await recipeOf(corpus))?.dimensions ?? documents.find(({ vector }) => vector)?.vector?.length;
+  const { settings } = collection.store;
+  const indexSettings = await plannedIndexSettings(collection);
+  const dimensions =
+    (await loadIndexSettings(collection))?.dimensions ?? documents.find(({ vector }) => vector)?.vector?.length;
   for (const { id, vector } of documents)
     if (vector) validateVector(vector, `document ${JSON.stringify(id)}`, { dimensions });
 
-  const before = await boilerplateOf(corpus);
-  const scanning = recipe.removeBoilerplate && (gone.length > 0 || documents.some(({ vector }) => !vector));
-  let state = scanning ? await nextBoilerplate(corpus, before, documents, gone) : before;
+  const before = await loadBoilerplate(collection);
+  const scanning = indexSettings.removeBoilerplate && (gone.length > 0 || documents.some(({ vector }) => !vector));
+  let state = scanning ? await nextBoilerplate(collection, before, documents, gone) : before;
   if (state !== before) await settings.set('boilerplate', state);
-  let changes = await write(corpus, documents.map(createPreparer(recipe, state.entries)), options);
+  let changes = await write(collection, documents.map(createPreparer(indexSettings, state.entries)), options);
 
-  if (gone.length > 0) changes = { ...changes, removed: await corpus.store.remove(gone) };
+  if (gone.length > 0) changes = { ...changes, removed: await collection.store.remove(gone) };
   if (!state.applied) {
-    const { embedded } = await cleanStored(corpus, state, new Set(documents.map(({ id }) => id)), options);
+    const { embedded } = await cleanStored(collection, state, new Set(documents.map(({ id }) => id)), options);
     changes = combine(changes, { ...NO_CHANGES, embedded });
     state = { ...state, applied: true };
     await settings.set('boilerplate', state);
@@ -61,7 +69,7 @@ export async function applyChanges(
 }
 
 async function nextBoilerplate(
-  corpus: Corpus,
+  collection: Collection,
   state: BoilerplateState,
   documents: readonly SourcedDocument[],
   gone: readonly string[],
@@ -73,7 +81,7 @@ async function nextBoilerplate(
   const credit = state.credit - texts.size;
   const lostCopy = state.entries.some(({ keeper, text }) => texts.get(keeper)?.includes(text) === false);
   if (credit > 0 && !lostCopy) return { ...state, credit };
-  const scan = await scanForBoilerplate(corpus, [...documents, ...gone.map((id) => ({ id, text: '' }))]);
+  const scan = await scanForBoilerplate(collection, [...documents, ...gone.map((id) => ({ id, text: '' }))]);
   const named = ({ entries }: Pick<BoilerplateState, 'entries'>): string =>
     JSON.stringify(entries.map(({ text, keeper }) => [text, keeper]).sort());
   return {
@@ -85,19 +93,19 @@ async function nextBoilerplate(
 
 /** Brings the stored documents into line with new boilerplate. */
 async function cleanStored(
-  corpus: Corpus,
+  collection: Collection,
   state: BoilerplateState,
   done: ReadonlySet<string>,
   options: CallOptions,
 ): Promise<Changes> {
-  const prepare = createPreparer(await plannedRecipe(corpus), state.entries);
-  const ids = (await corpus.store.catalog()).map(({ id }) => id).filter((id) => !done.has(id));
+  const prepare = createPreparer(await plannedIndexSettings(collection), state.entries);
+  const ids = (await collection.store.catalog()).map(({ id }) => id).filter((id) => !done.has(id));
   let changes = NO_CHANGES;
   for (let start = 0; start < ids.length; start += 200) {
-    const stored = await corpus.store.documents(ids.slice(start, start + 200));
+    const stored = await collection.store.documents(ids.slice(start, start + 200));
     changes = combine(
       changes,
-      await write(corpus, stored.filter(({ hasOwnVector }) => !hasOwnVector).map(prepare), options),
+      await write(collection, stored.filter(({ hasOwnVector }) => !hasOwnVector).map(prepare), options),
     );
   }
   return changes;
@@ -111,8 +119,12 @@ interface Pending {
   readonly missing: readonly string[];
 }
 
-async function write(corpus: Corpus, documents: readonly PreparedDocument[], options: CallOptions): Promise<Changes> {
-  const pending = await findPending(corpus, documents);
+async function write(
+  collection: Collection,
+  documents: readonly PreparedDocument[],
+  options: CallOptions,
+): Promise<Changes> {
+  const pending = await findPending(collection, documents);
   const total = sum(pending.map(({ missing }) => missing.length));
   let done = 0;
   for (let next = 0; next < pending.length; ) {
@@ -126,13 +138,8 @@ async function write(corpus: Corpus, documents: readonly PreparedDocument[], opt
       size += pending[next]!.missing.length;
     }
     const offset = done;
-    await commit(corpus, batch, {
-      signal: options.signal,
-      onProgress: (progress) =>
-        options.onProgress?.(
-          progress.task === 'Embedding passages' ? { ...progress, done: offset + progress.done, total } : progress,
-        ),
-    });
+    const call = innerCall(options, (progress) => ({ ...progress, done: offset + progress.done, total }));
+    await commit(collection, batch, call);
     done += sum(batch.map(({ missing }) => missing.length));
     if (total > 0) options.onProgress?.({ task: 'Embedding passages', done, total });
   }
@@ -140,15 +147,15 @@ async function write(corpus: Corpus, documents: readonly PreparedDocument[], opt
   return { added, updated: pending.length - added, removed: 0, embedded: total };
 }
 
-async function findPending(corpus: Corpus, documents: readonly PreparedDocument[]): Promise<Pending[]> {
+async function findPending(collection: Collection, documents: readonly PreparedDocument[]): Promise<Pending[]> {
   const pending: Pending[] = [];
   for (let start = 0; start < documents.length; start += 500) {
     const part = documents.slice(start, start + 500);
-    const stored = new Map((await corpus.store.documents(part.map(({ id }) => id))).map((old) => [old.id, old]));
+    const stored = new Map((await collection.store.documents(part.map(({ id }) => id))).map((old) => [old.id, old]));
     for (const document of part) {
       const old = stored.get(document.id);
       if (old?.hash === document.hash) continue;
-      const earlier = old && !old.hasOwnVector ? await corpus.store.passagesOf(document.id) : [];
+      const earlier = old && !old.hasOwnVector ? await collection.store.passagesOf(document.id) : [];
       const vectors = new Map(earlier.map(({ searchText, vector }) => [searchText, vector]));
       const texts = document.hasOwnVector ? [] : document.passages.map(({ searchText }) => searchText);
       pending.push({
@@ -162,10 +169,10 @@ async function findPending(corpus: Corpus, documents: readonly PreparedDocument[
   return pending;
 }
 
-async function commit(corpus: Corpus, batch: readonly Pending[], options: CallOptions): Promise<void> {
+async function commit(collection: Collection, batch: readonly Pending[], options: CallOptions): Promise<void> {
   options.signal?.throwIfAborted();
   const texts = batch.flatMap(({ missing }) => missing);
-  const embedder = texts.length > 0 || corpus.options.embedder ? await embedderOf(corpus) : undefined;
+  const embedder = texts.length > 0 || collection.options.embedder ? await loadEmbedder(collection) : undefined;
   if (texts.length > 0 && !embedder) {
     const message = 'This index holds vectors that were given to it. To add text, name the embedder that made them.';
     throw new GroundwireError('INDEX_INCOMPATIBLE', message);
@@ -183,14 +190,14 @@ async function commit(corpus: Corpus, batch: readonly Pending[], options: CallOp
   });
 
   const dimensions = documents[0]!.passages[0]!.vector.length;
-  const recipe = await corpus.store.shared.establish<Recipe>('recipe', {
-    ...(await plannedRecipe(corpus)),
+  const indexSettings = await collection.store.shared.establish<IndexSettings>('recipe', {
+    ...(await plannedIndexSettings(collection)),
     embedder: embedder?.id ?? null,
     dimensions,
   });
-  checkRecipe(corpus, recipe, embedder?.id);
+  checkIndexSettings(collection, indexSettings, embedder?.id);
   for (const { id, passages } of documents) {
-    for (const { vector } of passages) validateVector(vector, `document ${JSON.stringify(id)}`, recipe);
+    for (const { vector } of passages) validateVector(vector, `document ${JSON.stringify(id)}`, indexSettings);
   }
-  await corpus.store.put(documents);
+  await collection.store.put(documents);
 }

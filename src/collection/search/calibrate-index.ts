@@ -7,9 +7,9 @@ import { falseRefusalBound, sigmaForRefusals } from '../../gate/false-refusals.t
 import { significanceOf } from '../../gate/null-distribution.ts';
 import { DEFAULT_SIGMA, sigmaOf } from '../../gate/sigma.ts';
 import { upperTail } from '../../math/normal.ts';
-import { type Corpus, recipeOf } from '../collection.ts';
-import { calibrationOf, type GateCalibration, type OwnQuestions } from './calibration.ts';
-import { viewOf } from './guard.ts';
+import { type Collection, loadIndexSettings } from '../collection.ts';
+import { type GateCalibration, loadOrFitCalibration, type OwnQuestions } from './calibration.ts';
+import { resolveScope } from './guard.ts';
 import { embedQuestions, type Question, textOf } from './questions.ts';
 import { GATE_DEPTH, retrieve } from './retrieve.ts';
 import { SEARCH_KEYS, type SearchOptions, validateSettings } from './search.ts';
@@ -54,8 +54,8 @@ export interface GateFit {
 }
 
 /** Calibrates now instead of on the next question. A sigma that is given or found becomes the collection's default. */
-export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOptions): Promise<GateFit> {
-  const { settings } = corpus.store;
+export async function calibrateIndex(collection: Collection, options: CalibrateIndexOptions): Promise<GateFit> {
+  const { settings } = collection.store;
   const { offTopic, answerable = [], maxFalseRefusals } = options;
   validateSettings(options);
   demandList('offTopic', offTopic ?? undefined);
@@ -66,21 +66,21 @@ export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOpti
     'left out',
     sigmaOf(options),
   );
-  if (!(await recipeOf(corpus)))
+  if (!(await loadIndexSettings(collection)))
     throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents yet. Add some first.');
   // Everything is checked before anything is stored.
-  const asked = await embedQuestions(corpus, answerable, options);
+  const asked = await embedQuestions(collection, answerable, options);
   if (maxFalseRefusals !== undefined)
     sigmaForRefusals(
       asked.map(() => 0),
       maxFalseRefusals,
     );
-  if (offTopic !== undefined) await keepOffTopic(corpus, offTopic, options);
+  if (offTopic !== undefined) await keepOffTopic(collection, offTopic, options);
 
-  const view = await viewOf(corpus, options);
-  const calibration = await calibrationOf(
-    corpus,
-    view,
+  const scope = await resolveScope(collection, options);
+  const calibration = await loadOrFitCalibration(
+    collection,
+    scope,
     asked.every(({ text }) => text),
     options,
   );
@@ -91,13 +91,18 @@ export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOpti
     );
   }
   const trials = await retrieve(
-    corpus,
-    view,
+    collection,
+    scope,
     calibration.usesText ? asked : asked.map(({ vector }) => ({ vector })),
     GATE_DEPTH,
     options,
   );
-  const scores = await scoreTrials(calibration, trials, calibration.reranker ? corpus.reranker : undefined, options);
+  const scores = await scoreTrials(
+    calibration,
+    trials,
+    calibration.reranker ? collection.reranker : undefined,
+    options,
+  );
   const zScores = scores.map((score) => significanceOf(calibration, score).zScore);
 
   const chosen = maxFalseRefusals === undefined ? sigmaOf(options) : sigmaForRefusals(zScores, maxFalseRefusals);
@@ -114,17 +119,17 @@ export async function calibrateIndex(corpus: Corpus, options: CalibrateIndexOpti
 }
 
 async function keepOffTopic(
-  corpus: Corpus,
+  collection: Collection,
   offTopic: readonly Question[] | null,
   options: SearchOptions,
 ): Promise<void> {
-  const { settings } = corpus.store;
+  const { settings } = collection.store;
   if (offTopic === null) {
     await settings.set('off-topic', undefined);
     return settings.set('off-topic questions', undefined);
   }
   demandEnoughOffTopic(offTopic.length);
-  const embedded = await embedQuestions(corpus, offTopic, options);
+  const embedded = await embedQuestions(collection, offTopic, options);
   const questions = embedded.map(({ vector }, index) => ({
     text: textOf(offTopic[index]!),
     vector: Array.from(vector),

@@ -1,5 +1,5 @@
 // Works out what noise looks like in a corpus, stores it there, and renews it when the corpus has changed.
-import type { CallOptions } from '../../core/call.ts';
+import { type CallOptions, innerCall } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Reranker } from '../../core/models.ts';
@@ -7,8 +7,8 @@ import { BANK, type Calibration, calibrate, RULE, remembering } from '../../gate
 import { canPairPassages, fitNoiseFloor, type NoiseFloor, type NoisePassage } from '../../gate/noise-floor.ts';
 import { stack } from '../../math/vectors.ts';
 import type { Census, Settings } from '../../store/store.ts';
-import { type Corpus, embedderOf, remember } from '../collection.ts';
-import type { View } from './guard.ts';
+import { type Collection, loadEmbedder, remember } from '../collection.ts';
+import type { SearchScope } from './guard.ts';
 import { type EmbeddedQuestion, embedQuestions, type Question } from './questions.ts';
 import { GATE_DEPTH, retrieve, unitVector } from './retrieve.ts';
 
@@ -33,40 +33,40 @@ const REMEMBERED_LOGITS = 4000;
 const BANK_KEY = fingerprint(BANK);
 
 /** The calibration for questions with or without text, or undefined when there is nothing to calibrate on. */
-export async function calibrationOf(
-  corpus: Corpus,
-  view: View,
+export async function loadOrFitCalibration(
+  collection: Collection,
+  scope: SearchScope,
   hasText: boolean,
   options: CallOptions,
 ): Promise<GateCalibration | undefined> {
-  const plan = await planFor(corpus, view, hasText);
+  const plan = await planFor(collection, scope, hasText);
   return (
     plan &&
     remember(
-      corpus,
+      collection,
       plan.memoryKey,
-      async () => (await stored(corpus, view, plan.key)) ?? fit(corpus, view, plan, options),
+      async () => (await stored(collection, scope, plan.key)) ?? fit(collection, scope, plan, options),
     )
   );
 }
 
-/** Like `calibrationOf`, but never fits one: that is started in the background instead. */
-export async function readyCalibrationOf(
-  corpus: Corpus,
-  view: View,
+/** Like `loadOrFitCalibration`, but never fits one: that is started in the background instead. */
+export async function loadOrStartCalibration(
+  collection: Collection,
+  scope: SearchScope,
   hasText: boolean,
 ): Promise<GateCalibration | undefined> {
-  const plan = await planFor(corpus, view, hasText);
+  const plan = await planFor(collection, scope, hasText);
   if (!plan) return undefined;
   const readyKey = `ready ${plan.memoryKey}`;
-  const ready = await remember(corpus, readyKey, () => stored(corpus, view, plan.key));
+  const ready = await remember(collection, readyKey, () => stored(collection, scope, plan.key));
   if (ready) return ready;
   // A failure here shows again, as an error, wherever the calibration is waited for.
-  calibrationOf(corpus, view, hasText, { signal: corpus.closing.signal }).then(
-    (calibration) => corpus.memory.set(readyKey, Promise.resolve(calibration)),
+  loadOrFitCalibration(collection, scope, hasText, { signal: collection.closing.signal }).then(
+    (calibration) => collection.memory.set(readyKey, Promise.resolve(calibration)),
     () => {},
   );
-  return (await corpus.memory.get(readyKey)) as GateCalibration | undefined;
+  return (await collection.memory.get(readyKey)) as GateCalibration | undefined;
 }
 
 interface Plan {
@@ -77,37 +77,43 @@ interface Plan {
   readonly reranker: Reranker | undefined;
 }
 
-async function planFor(corpus: Corpus, view: View, hasText: boolean): Promise<Plan | undefined> {
-  const own = await corpus.store.settings.get<OwnQuestions>('off-topic');
-  if (!own && !(await embedderOf(corpus))) return undefined;
+async function planFor(collection: Collection, scope: SearchScope, hasText: boolean): Promise<Plan | undefined> {
+  const own = await collection.store.settings.get<OwnQuestions>('off-topic');
+  if (!own && !(await loadEmbedder(collection))) return undefined;
   const useText = hasText && (own?.haveText ?? true);
-  const reranker = useText ? corpus.reranker : undefined;
-  const key = `calibration ${fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, view.key, useText, reranker?.id])}`;
-  return { key, memoryKey: `${key} ${await corpus.store.revision()}`, source: own ? 'own' : 'bank', useText, reranker };
+  const reranker = useText ? collection.reranker : undefined;
+  const key = `calibration ${fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, scope.key, useText, reranker?.id])}`;
+  return {
+    key,
+    memoryKey: `${key} ${await collection.store.revision()}`,
+    source: own ? 'own' : 'bank',
+    useText,
+    reranker,
+  };
 }
 
-async function stored(corpus: Corpus, view: View, key: string): Promise<GateCalibration | undefined> {
-  const calibration = await corpus.store.settings.get<GateCalibration>(key);
+async function stored(collection: Collection, scope: SearchScope, key: string): Promise<GateCalibration | undefined> {
+  const calibration = await collection.store.settings.get<GateCalibration>(key);
   if (!calibration) return undefined;
   const then = calibration.census;
-  const now = await corpus.store.census(view.where, then.newest);
+  const now = await collection.store.census(scope.where, then.newest);
   const removed = then.passages + now.newer - now.passages;
   return now.newer + removed <= MATERIAL_CHANGE * then.passages ? calibration : undefined;
 }
 
 async function fit(
-  corpus: Corpus,
-  view: View,
+  collection: Collection,
+  scope: SearchScope,
   { key, source, useText, reranker }: Plan,
   options: CallOptions,
 ): Promise<GateCalibration> {
-  const { settings } = corpus.store;
-  const census = await corpus.store.census(view.where);
+  const { settings } = collection.store;
+  const census = await collection.store.census(scope.where);
   const own = source === 'own' ? await settings.get<Question[]>('off-topic questions') : undefined;
-  const questions = own ? await embedQuestions(corpus, own, options) : await embeddedBank(corpus, options);
+  const questions = own ? await embedQuestions(collection, own, options) : await embeddedBank(collection, options);
   const trials = await retrieve(
-    corpus,
-    view,
+    collection,
+    scope,
     useText ? questions : questions.map(({ vector }) => ({ vector })),
     GATE_DEPTH,
     options,
@@ -118,9 +124,7 @@ async function fit(
   const fitted = await calibrate(trials, {
     source,
     reranker: reranker && remembering(reranker, logits, fingerprint),
-    signal: options.signal,
-    onProgress: (progress) =>
-      options.onProgress?.(progress.task === 'Reranking' ? { ...progress, task: 'Calibrating the gate' } : progress),
+    ...innerCall(options, (progress) => ({ ...progress, task: 'Calibrating the gate', isSetup: true })),
   });
   const calibration = { ...fitted, source, usesText: useText, census };
   if (reranker) await cache(settings, logitsKey, [...logits].slice(-REMEMBERED_LOGITS));
@@ -128,23 +132,19 @@ async function fit(
   return calibration;
 }
 
-function embeddedBank(corpus: Corpus, options: CallOptions): Promise<EmbeddedQuestion[]> {
-  return remember(corpus, 'bank', async () => {
-    const embedder = await embedderOf(corpus);
+function embeddedBank(collection: Collection, options: CallOptions): Promise<EmbeddedQuestion[]> {
+  return remember(collection, 'bank', async () => {
+    const embedder = await loadEmbedder(collection);
     if (!embedder) return [];
     const key = `bank ${BANK_KEY} ${embedder.id}`;
-    let encoded = await corpus.store.shared.get<string>(key);
+    let encoded = await collection.store.shared.get<string>(key);
     if (!encoded) {
       const vectors = await embedder.embed(BANK, {
         kind: 'question',
-        signal: options.signal,
-        onProgress: (progress) =>
-          options.onProgress?.(
-            progress.task === 'Embedding questions' ? { ...progress, task: 'Embedding off-topic questions' } : progress,
-          ),
+        ...innerCall(options, (progress) => ({ ...progress, task: 'Embedding off-topic questions', isSetup: true })),
       });
       encoded = Buffer.from(stack(vectors).data.buffer).toString('base64');
-      await cache(corpus.store.shared, key, encoded);
+      await cache(collection.store.shared, key, encoded);
     }
     const data = new Float32Array(new Uint8Array(Buffer.from(encoded, 'base64')).buffer);
     const size = data.length / BANK.length;
@@ -152,22 +152,26 @@ function embeddedBank(corpus: Corpus, options: CallOptions): Promise<EmbeddedQue
   });
 }
 
-export async function noiseFloorOf(corpus: Corpus, view: View, options: CallOptions): Promise<NoiseFloor> {
-  return remember(corpus, `noise floor ${view.key} ${await corpus.store.revision()}`, async () =>
-    fitNoiseFloor(...(await noiseSampleOf(corpus, view, options))),
+export async function measureNoiseFloor(
+  collection: Collection,
+  scope: SearchScope,
+  options: CallOptions,
+): Promise<NoiseFloor> {
+  return remember(collection, `noise floor ${scope.key} ${await collection.store.revision()}`, async () =>
+    fitNoiseFloor(...(await sampleNoise(collection, scope, options))),
   );
 }
 
 /** The vectors whose pairs make the noise floor. */
-export async function noiseSampleOf(
-  corpus: Corpus,
-  view: View,
+export async function sampleNoise(
+  collection: Collection,
+  scope: SearchScope,
   options: CallOptions,
 ): Promise<[passages: NoisePassage[], offTopic: Float32Array[]]> {
-  const sampled = await corpus.store.sample({ count: NOISE_SAMPLE, where: view.where });
-  const passages = sampled.map(({ documentId, vector }) => ({ documentId, vector: unitVector(view, vector) }));
-  const offTopic = canPairPassages(passages) || passages.length === 0 ? [] : await embeddedBank(corpus, options);
-  return [passages, offTopic.map(({ vector }) => unitVector(view, vector))];
+  const sampled = await collection.store.sample({ count: NOISE_SAMPLE, where: scope.where });
+  const passages = sampled.map(({ documentId, vector }) => ({ documentId, vector: unitVector(scope, vector) }));
+  const offTopic = canPairPassages(passages) || passages.length === 0 ? [] : await embeddedBank(collection, options);
+  return [passages, offTopic.map(({ vector }) => unitVector(scope, vector))];
 }
 
 /** An index that can't be written to still answers; it just calibrates again in each process. */

@@ -5,9 +5,9 @@ import { upperTail } from '../../math/normal.ts';
 import { embedderOptionsOf } from '../../models/embedder.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
 import { isForeign } from '../../text/language.ts';
-import { type Corpus, recipeOf } from '../collection.ts';
-import { calibrationOf, noiseFloorOf, readyCalibrationOf } from './calibration.ts';
-import { type GuardOptions, type View, viewOf } from './guard.ts';
+import { type Collection, loadIndexSettings } from '../collection.ts';
+import { loadOrFitCalibration, loadOrStartCalibration, measureNoiseFloor } from './calibration.ts';
+import { type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
 import type { EmbeddedQuestion } from './questions.ts';
 import { type Candidate, distinct, GATE_DEPTH, retrieve, widen } from './retrieve.ts';
 
@@ -66,15 +66,15 @@ const BANK_IS_ON_TOPIC =
 
 /** Retrieves a question's candidates, and parts those that count as evidence from the rest. */
 export async function decide(
-  corpus: Corpus,
-  view: View,
+  collection: Collection,
+  scope: SearchScope,
   question: EmbeddedQuestion,
   settings: GateSettings,
 ): Promise<Decision> {
-  if (settings.gate === 'noise-floor') return byNoiseFloor(corpus, view, question, settings, []);
-  const warnings = await languageWarnings(corpus, question.text);
+  if (settings.gate === 'noise-floor') return byNoiseFloor(collection, scope, question, settings, []);
+  const warnings = await languageWarnings(collection, question.text);
   if (settings.gate === 'off') {
-    const hits = await ranked(corpus, view, question, settings);
+    const hits = await ranked(collection, scope, question, settings);
     return {
       report: { ...UNGATED, warnings },
       passed: hits.map(({ hit }) => ({ ...hit, zScore: null, pValue: null })),
@@ -83,25 +83,31 @@ export async function decide(
   }
 
   const hasText = question.text !== undefined;
-  const mayWait = !view.where || settings.awaitCalibration;
+  const mayWait = !scope.where || settings.awaitCalibration;
   const own = await (mayWait
-    ? calibrationOf(corpus, view, hasText, settings)
-    : readyCalibrationOf(corpus, view, hasText));
+    ? loadOrFitCalibration(collection, scope, hasText, settings)
+    : loadOrStartCalibration(collection, scope, hasText));
   // The best score over all passages is at least the best over some, so the whole collection's null is on the safe side.
   const calibration =
-    own ?? (await calibrationOf(corpus, await viewOf(corpus, { ...settings, where: undefined }), hasText, settings));
+    own ??
+    (await loadOrFitCalibration(
+      collection,
+      await resolveScope(collection, { ...settings, where: undefined }),
+      hasText,
+      settings,
+    ));
   if (!calibration) {
     const why =
       'Bare vectors have no embedder for off-topic questions, so the noise floor decides. Calibrate on off-topic vectors of your own for a false-alarm rate that holds.';
-    return byNoiseFloor(corpus, view, question, settings, [why]);
+    return byNoiseFloor(collection, scope, question, settings, [why]);
   }
 
   const { sigma } = settings;
   const asked = calibration.usesText ? question : { vector: question.vector };
-  const [trial] = await retrieve(corpus, view, [asked], GATE_DEPTH, settings);
-  const reranker = calibration.reranker ? corpus.reranker : undefined;
+  const [trial] = await retrieve(collection, scope, [asked], GATE_DEPTH, settings);
+  const reranker = calibration.reranker ? collection.reranker : undefined;
   const more = (): Promise<readonly Candidate[]> =>
-    widen(corpus, view, asked, trial!.hits, settings.maxResults, settings);
+    widen(collection, scope, asked, trial!.hits, settings.maxResults, settings);
   const { evidence, misses, ...significance } = await judge(calibration, trial!, {
     ...settings,
     reranker,
@@ -126,36 +132,36 @@ export async function decide(
 }
 
 async function ranked(
-  corpus: Corpus,
-  view: View,
+  collection: Collection,
+  scope: SearchScope,
   question: EmbeddedQuestion,
   settings: GateSettings,
 ): ReturnType<typeof rank<Candidate>> {
-  const [trial] = await retrieve(corpus, view, [question], GATE_DEPTH, settings);
-  const hits = await widen(corpus, view, question, trial!.hits, settings.maxResults, settings);
+  const [trial] = await retrieve(collection, scope, [question], GATE_DEPTH, settings);
+  const hits = await widen(collection, scope, question, trial!.hits, settings.maxResults, settings);
   const readable = question.text !== undefined && hits.some(({ text }) => text);
-  return rank({ ...trial, hits }, USUAL_SCALE, readable ? corpus.reranker : undefined, settings);
+  return rank({ ...trial, hits }, USUAL_SCALE, readable ? collection.reranker : undefined, settings);
 }
 
 async function byNoiseFloor(
-  corpus: Corpus,
-  view: View,
+  collection: Collection,
+  scope: SearchScope,
   question: EmbeddedQuestion,
   settings: GateSettings,
   warnings: readonly string[],
 ): Promise<Decision> {
-  const noiseFloor = await noiseFloorOf(corpus, view, settings);
-  const [trial] = await retrieve(corpus, view, [question], { ...GATE_DEPTH, byKeyword: 0 }, settings);
+  const noiseFloor = await measureNoiseFloor(collection, scope, settings);
+  const [trial] = await retrieve(collection, scope, [question], { ...GATE_DEPTH, byKeyword: 0 }, settings);
   // One more than can be returned, so that there is nearest noise to show.
   const nearest = await widen(
-    corpus,
-    view,
+    collection,
+    scope,
     question,
     trial!.hits,
     Math.max(settings.maxResults, settings.minResults) + 1,
     settings,
   );
-  const { sigma, threshold, hits } = judgeByNoiseFloor(noiseFloor, distinct(view, nearest), settings);
+  const { sigma, threshold, hits } = judgeByNoiseFloor(noiseFloor, distinct(scope, nearest), settings);
   const report: GateReport = {
     ...UNGATED,
     pValue: hits[0]?.pValue ?? null,
@@ -174,10 +180,10 @@ async function byNoiseFloor(
   };
 }
 
-async function languageWarnings(corpus: Corpus, question: string | undefined): Promise<string[]> {
+async function languageWarnings(collection: Collection, question: string | undefined): Promise<string[]> {
   if (!question || !isForeign(question)) return [];
-  const { model } = embedderOptionsOf((await recipeOf(corpus))?.embedder ?? '');
-  const english = model === DEFAULT_MODELS.embedder || corpus.reranker?.id === DEFAULT_MODELS.reranker;
+  const { model } = embedderOptionsOf((await loadIndexSettings(collection))?.embedder ?? '');
+  const english = model === DEFAULT_MODELS.embedder || collection.reranker?.id === DEFAULT_MODELS.reranker;
   const advice =
     'Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.';
   return english

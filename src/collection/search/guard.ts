@@ -3,7 +3,7 @@ import { fingerprint } from '../../core/hash.ts';
 import { fitLeverageFilter, type LeverageFilter, leverageOf } from '../../guard/leverage-filter.ts';
 import { findRepair, type Repair } from '../../guard/repair.ts';
 import type { StoredPassage, Where } from '../../store/store.ts';
-import { type Corpus, remember } from '../collection.ts';
+import { type Collection, remember } from '../collection.ts';
 import { embedQuestions, type Question } from './questions.ts';
 
 export const GUARDS = ['repair', 'filter', 'off'] as const;
@@ -20,7 +20,7 @@ export interface GuardOptions {
 }
 
 /** Which passages are searched, and how their vectors are treated. */
-export interface View {
+export interface SearchScope {
   readonly where?: Where;
   readonly repair?: Repair;
   readonly filter?: { readonly pool: number; readonly demotes: (passage: StoredPassage) => boolean };
@@ -35,42 +35,42 @@ const SAMPLED_PASSAGES = 20_000;
 
 const sampleKeys = new WeakMap<object, string>();
 
-export async function viewOf(
-  corpus: Corpus,
+export async function resolveScope(
+  collection: Collection,
   options: GuardOptions & CallOptions & { readonly where?: Where },
-): Promise<View> {
+): Promise<SearchScope> {
   const { guard = 'repair', guardSample, leveragePercentile: percentile = 80, leveragePool: pool = 150 } = options;
   const entries = Object.entries(options.where ?? {}).map(
     ([key, value]) => [key, [value].flat().map(String).sort()] as const,
   );
   const where = entries.length > 0 ? Object.fromEntries(entries.sort()) : undefined;
   if (guard === 'filter') {
-    const demotes = await remember(corpus, `filter ${percentile} ${await corpus.store.revision()}`, async () =>
-      demoter(fitLeverageFilter(await sampledVectors(corpus), { percentile })),
+    const demotes = await remember(collection, `filter ${percentile} ${await collection.store.revision()}`, async () =>
+      demoter(fitLeverageFilter(await sampledVectors(collection), { percentile })),
     );
     return { where, filter: { pool, demotes }, key: fingerprint([where, percentile, pool]) };
   }
-  let repair = guard === 'repair' ? await corpus.store.settings.get<Repair>('repair') : undefined;
+  let repair = guard === 'repair' ? await collection.store.settings.get<Repair>('repair') : undefined;
   if (guard === 'repair' && guardSample) {
     if (!sampleKeys.has(guardSample)) sampleKeys.set(guardSample, fingerprint(guardSample));
-    const key = `repair ${sampleKeys.get(guardSample)} ${await corpus.store.revision()}`;
-    repair = (await remember(corpus, key, () => repairFrom(corpus, guardSample, options))) ?? repair;
+    const key = `repair ${sampleKeys.get(guardSample)} ${await collection.store.revision()}`;
+    repair = (await remember(collection, key, () => fitRepair(collection, guardSample, options))) ?? repair;
   }
   return { where, repair, key: fingerprint([where, repair]), distinct: guard === 'repair' };
 }
 
 /** The repair that a sample of questions calls for, if any. */
-export async function repairFrom(
-  corpus: Corpus,
+export async function fitRepair(
+  collection: Collection,
   sample: readonly Question[],
   options: CallOptions,
 ): Promise<Repair | undefined> {
-  const questions = (await embedQuestions(corpus, sample, options)).map(({ vector }) => vector);
-  return findRepair({ passages: await sampledVectors(corpus), questions }) ?? undefined;
+  const questions = (await embedQuestions(collection, sample, options)).map(({ vector }) => vector);
+  return findRepair({ passages: await sampledVectors(collection), questions }) ?? undefined;
 }
 
-async function sampledVectors(corpus: Corpus): Promise<Float32Array[]> {
-  return (await corpus.store.sample({ count: SAMPLED_PASSAGES })).map(({ vector }) => vector);
+async function sampledVectors(collection: Collection): Promise<Float32Array[]> {
+  return (await collection.store.sample({ count: SAMPLED_PASSAGES })).map(({ vector }) => vector);
 }
 
 function demoter(filter: LeverageFilter): (passage: StoredPassage) => boolean {

@@ -2,10 +2,10 @@
 import type { CallOptions } from '../../core/call.ts';
 import { noiseCosines } from '../../gate/noise-floor.ts';
 import { significanceOf } from '../../gate/null-distribution.ts';
-import { type Corpus, remember } from '../collection.ts';
-import { calibrationOf, type GateCalibration, noiseSampleOf } from './calibration.ts';
+import { type Collection, remember } from '../collection.ts';
+import { type GateCalibration, loadOrFitCalibration, sampleNoise } from './calibration.ts';
 import type { GateReport } from './gates.ts';
-import { type GuardOptions, viewOf } from './guard.ts';
+import { type GuardOptions, resolveScope } from './guard.ts';
 import { type Question, textOf } from './questions.ts';
 import type { SearchOptions } from './search.ts';
 
@@ -21,19 +21,22 @@ const BIN = 0.25;
 
 /** The noise behind a question's result. Null with the gate off, or with nothing to measure noise on. */
 export async function noiseBehind(
-  corpus: Corpus,
+  collection: Collection,
   question: Question,
   { calibration, noiseFloor }: GateReport,
   options: GuardOptions & CallOptions & Pick<SearchOptions, 'where'>,
 ): Promise<Noise | null> {
-  const view = await viewOf(corpus, calibration === 'provisional' ? { ...options, where: undefined } : options);
+  const scope = await resolveScope(
+    collection,
+    calibration === 'provisional' ? { ...options, where: undefined } : options,
+  );
   if (calibration) {
-    const fitted = await calibrationOf(corpus, view, textOf(question) !== undefined, options);
+    const fitted = await loadOrFitCalibration(collection, scope, textOf(question) !== undefined, options);
     return fitted ? noiseOf(fitted) : null;
   }
   if (!noiseFloor || noiseFloor.basis === 'random-directions') return null;
-  return remember(corpus, `noise ${view.key} ${await corpus.store.revision()}`, async () => {
-    const cosines = noiseCosines(...(await noiseSampleOf(corpus, view, options)));
+  return remember(collection, `noise ${scope.key} ${await collection.store.revision()}`, async () => {
+    const cosines = noiseCosines(...(await sampleNoise(collection, scope, options)));
     return histogram(
       'pairs',
       cosines.map((cosine) => (cosine - noiseFloor.mean) / noiseFloor.standardDeviation),

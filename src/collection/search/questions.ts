@@ -4,8 +4,8 @@ import { checkLimit } from '../../core/limits.ts';
 import { demandQuestion, type Question } from '../../core/question.ts';
 import { demand } from '../../core/validate.ts';
 import { validateVector } from '../../guard/validate.ts';
-import { type Corpus, embedderOf, recipeOf } from '../collection.ts';
-import { removerOf } from '../indexing/boilerplate.ts';
+import { type Collection, loadEmbedder, loadIndexSettings } from '../collection.ts';
+import { loadBoilerplateRemover } from '../indexing/boilerplate.ts';
 
 export type { Question };
 
@@ -20,23 +20,23 @@ export function textOf(question: Question): string | undefined {
   return typeof question === 'string' ? question : question?.text;
 }
 
-export function validateQuestion(corpus: Pick<Corpus, 'options'>, question: Question): void {
+export function validateQuestion(collection: Pick<Collection, 'options'>, question: Question): void {
   demandQuestion(question);
   const text = textOf(question);
   const hasVector = typeof question === 'object' && question.vector !== undefined;
   if (!hasVector && text!.trim() === '') throw new GroundwireError('INVALID_INPUT', 'The question is blank.');
-  checkLimit('maxQuestionLength', text?.length ?? 0, 'the question', corpus.options.limits);
+  checkLimit('maxQuestionLength', text?.length ?? 0, 'the question', collection.options.limits);
 }
 
 export async function embedQuestions(
-  corpus: Corpus,
+  collection: Collection,
   questions: readonly Question[],
   options: CallOptions,
 ): Promise<EmbeddedQuestion[]> {
   demand(Array.isArray(questions), 'The questions', 'a list', questions, 'INVALID_INPUT');
-  const remove = await removerOf(corpus);
+  const remove = await loadBoilerplateRemover(collection);
   const parts = questions.map((question) => {
-    validateQuestion(corpus, question);
+    validateQuestion(collection, question);
     const text = textOf(question)?.trim();
     // A question that is all boilerplate is about the boilerplate.
     return {
@@ -45,14 +45,14 @@ export async function embedQuestions(
     };
   });
   const texts = parts.flatMap(({ text, vector }) => (vector ? [] : text!));
-  const embedder = texts.length > 0 ? await embedderOf(corpus) : undefined;
+  const embedder = texts.length > 0 ? await loadEmbedder(collection) : undefined;
   if (texts.length > 0 && !embedder) {
     const message =
       'This index holds vectors that were given to it. Give the question as a vector, or name their embedder.';
     throw new GroundwireError('INVALID_INPUT', message);
   }
   const vectors = (await embedder?.embed(texts, { ...options, kind: 'question' })) ?? [];
-  const dimensions = (await recipeOf(corpus))?.dimensions;
+  const dimensions = (await loadIndexSettings(collection))?.dimensions;
   let used = 0;
   return parts.map(({ text, vector = vectors[used++]! }, index) => {
     validateVector(vector, questions.length > 1 ? `question ${index + 1}` : 'the question', { dimensions });

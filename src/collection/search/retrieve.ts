@@ -5,8 +5,8 @@ import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
 import { applyRepair } from '../../guard/repair.ts';
 import { cosine, normalise } from '../../math/vectors.ts';
 import type { StoredPassage } from '../../store/store.ts';
-import type { Corpus } from '../collection.ts';
-import type { View } from './guard.ts';
+import type { Collection } from '../collection.ts';
+import type { SearchScope } from './guard.ts';
 import type { EmbeddedQuestion } from './questions.ts';
 
 export interface Candidate extends Hit {
@@ -29,36 +29,36 @@ const MAX_DEPTH = 512;
 /** A shorter passage, such as "Not available.", owes its meaning to its heading. */
 const SELF_CONTAINED = 150;
 
-export function unitVector(view: View, vector: ArrayLike<number>): Float32Array {
-  return normalise(view.repair ? applyRepair(view.repair, vector) : vector);
+export function unitVector(scope: SearchScope, vector: ArrayLike<number>): Float32Array {
+  return normalise(scope.repair ? applyRepair(scope.repair, vector) : vector);
 }
 
 /** Each question's candidates, nearest first. */
 export async function retrieve(
-  corpus: Corpus,
-  view: View,
+  collection: Collection,
+  scope: SearchScope,
   questions: readonly EmbeddedQuestion[],
   { byVector, byKeyword }: Depth,
   options: CallOptions,
 ): Promise<Trial<Candidate>[]> {
-  const { where, repair, filter } = view;
+  const { where, repair, filter } = scope;
   const trials: Trial<Candidate>[] = [];
   for (let start = 0; start < questions.length; start += QUESTIONS_AT_ONCE) {
     options.signal?.throwIfAborted();
     const part = questions.slice(start, start + QUESTIONS_AT_ONCE);
-    const vectors = part.map(({ vector }) => unitVector(view, vector));
+    const vectors = part.map(({ vector }) => unitVector(scope, vector));
     const count = Math.max(byVector, filter?.pool ?? 0);
     const [nearest, matching] = await Promise.all([
-      corpus.store.nearest(vectors, { count, where, without: repair?.directions }),
+      collection.store.nearest(vectors, { count, where, without: repair?.directions }),
       byKeyword > 0
-        ? corpus.store.matching(
+        ? collection.store.matching(
             part.map(({ text = '' }) => text),
             { count: byKeyword, where },
           )
         : [],
     ]);
     const ids = new Set([...nearest.flat().map(({ id }) => id), ...matching.flat()]);
-    const passages = new Map((await corpus.store.passages([...ids])).map((passage) => [passage.id, passage]));
+    const passages = new Map((await collection.store.passages([...ids])).map((passage) => [passage.id, passage]));
 
     for (const [index, { text: question }] of part.entries()) {
       // A passage may have been removed since the search.
@@ -81,8 +81,8 @@ export async function retrieve(
 }
 
 /** Keeps the first of each set of near-duplicates. Bare vectors have no text to compare. */
-export function distinct<C extends Candidate>(view: View, candidates: readonly C[]): readonly C[] {
-  if (!view.distinct) return candidates;
+export function distinct<C extends Candidate>(scope: SearchScope, candidates: readonly C[]): readonly C[] {
+  if (!scope.distinct) return candidates;
   const textOf = ({ text, passage }: C): string =>
     bodyOf(text).length > SELF_CONTAINED ? bodyOf(text) : text || `passage ${passage.id}`;
   return dropNearDuplicates(candidates, textOf);
@@ -90,20 +90,20 @@ export function distinct<C extends Candidate>(view: View, candidates: readonly C
 
 /** The candidates found so far, and further ones if those hold fewer than `count` that differ. */
 export async function widen(
-  corpus: Corpus,
-  view: View,
+  collection: Collection,
+  scope: SearchScope,
   question: EmbeddedQuestion,
   found: readonly Candidate[],
   count: number,
   options: CallOptions,
 ): Promise<readonly Candidate[]> {
   const known = new Set(found.map(({ passage }) => passage.id));
-  let different = distinct(view, found);
+  let different = distinct(scope, found);
   let exhausted = found.length < GATE_DEPTH.byVector;
   for (let byVector = 2 * Math.max(count, GATE_DEPTH.byVector); different.length < count && !exhausted; byVector *= 4) {
-    const [deeper] = await retrieve(corpus, view, [question], { byVector, byKeyword: 0 }, options);
+    const [deeper] = await retrieve(collection, scope, [question], { byVector, byKeyword: 0 }, options);
     const further = deeper!.hits.filter(({ passage }) => !known.has(passage.id));
-    different = distinct(view, [...found, ...further]).slice(0, count);
+    different = distinct(scope, [...found, ...further]).slice(0, count);
     exhausted = deeper!.hits.length < byVector || byVector >= MAX_DEPTH;
   }
   return [...new Set([...found, ...different])];

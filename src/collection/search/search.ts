@@ -6,9 +6,9 @@ import { locate } from '../../documents/locate.ts';
 import { findShortAnswer, type ShortAnswer } from '../../gate/answerability.ts';
 import { DEFAULT_SIGMA, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import type { Where } from '../../store/store.ts';
-import { type Corpus, remember } from '../collection.ts';
+import { type Collection, remember } from '../collection.ts';
 import { decide, GATES, type GateReport, type ScoredCandidate, UNGATED } from './gates.ts';
-import { GUARDS, type GuardOptions, viewOf } from './guard.ts';
+import { GUARDS, type GuardOptions, resolveScope } from './guard.ts';
 import { embedQuestions, type Question, validateQuestion } from './questions.ts';
 import { distinct, retrieve } from './retrieve.ts';
 
@@ -79,29 +79,33 @@ const NOTHING: SearchResult = {
   guard: null,
 };
 
-export async function search(corpus: Corpus, question: Question, options: SearchOptions): Promise<SearchResult> {
+export async function search(
+  collection: Collection,
+  question: Question,
+  options: SearchOptions,
+): Promise<SearchResult> {
   validateSettings(options);
-  validateQuestion(corpus, question);
+  validateQuestion(collection, question);
 
   const { gate = 'calibrated', maxResults = 5, minResults = 0 } = options;
-  const sigma = sigmaOf(options) ?? (await corpus.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
+  const sigma = sigmaOf(options) ?? (await collection.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
 
-  if (await isEmpty(corpus, options.where)) return { ...NOTHING, method: gate };
+  if (await isEmpty(collection, options.where)) return { ...NOTHING, method: gate };
 
-  const view = await viewOf(corpus, options);
-  const [embedded] = await embedQuestions(corpus, [question], options);
-  const { report, passed, missed } = await decide(corpus, view, embedded!, {
+  const scope = await resolveScope(collection, options);
+  const [embedded] = await embedQuestions(collection, [question], options);
+  const { report, passed, missed } = await decide(collection, scope, embedded!, {
     ...options,
     gate,
     sigma,
     maxResults,
     minResults,
   });
-  const found = await describe(corpus, distinct(view, passed).slice(0, maxResults));
-  const misses = await describe(corpus, missed.slice(0, MISSES_SHOWN));
+  const found = await describe(collection, distinct(scope, passed).slice(0, maxResults));
+  const misses = await describe(collection, missed.slice(0, MISSES_SHOWN));
 
   const shortAnswer = options.requireAnswer
-    ? await findShortAnswer(corpus.reader, embedded!.text, found, options)
+    ? await findShortAnswer(collection.reader, embedded!.text, found, options)
     : null;
   const unanswered = options.requireAnswer === true && found.length > 0 && !shortAnswer;
   const hasEvidence = found.length > 0 && !unanswered;
@@ -112,36 +116,36 @@ export async function search(corpus: Corpus, question: Question, options: Search
     nearestMisses: unanswered ? found.slice(0, MISSES_SHOWN) : misses,
     refusal: hasEvidence ? null : unanswered ? 'no-answer' : misses.length > 0 ? 'noise' : 'no-passages',
     shortAnswer,
-    guard: view.filter ? 'filter' : view.repair ? 'repair' : null,
+    guard: scope.filter ? 'filter' : scope.repair ? 'repair' : null,
   };
 }
 
 /** What a RAG application without groundwire would pass on: the nearest passages, whatever they are. */
 export async function plainTopK(
-  corpus: Corpus,
+  collection: Collection,
   question: Question,
   k: number,
   options: SearchOptions,
 ): Promise<SearchResult> {
-  if (await isEmpty(corpus, options.where)) return NOTHING;
-  const view = await viewOf(corpus, { where: options.where, guard: 'off' });
+  if (await isEmpty(collection, options.where)) return NOTHING;
+  const scope = await resolveScope(collection, { where: options.where, guard: 'off' });
   const [trial] = await retrieve(
-    corpus,
-    view,
-    await embedQuestions(corpus, [question], options),
+    collection,
+    scope,
+    await embedQuestions(collection, [question], options),
     { byVector: k, byKeyword: 0 },
     options,
   );
   const evidence = await describe(
-    corpus,
+    collection,
     trial!.hits.map((hit) => ({ ...hit, zScore: null, pValue: null })),
   );
   return evidence.length > 0 ? { ...NOTHING, hasEvidence: true, evidence, refusal: null } : NOTHING;
 }
 
-async function isEmpty(corpus: Corpus, where: Where | undefined): Promise<boolean> {
-  const key = `empty ${JSON.stringify(where)} ${await corpus.store.revision()}`;
-  return remember(corpus, key, async () => (await corpus.store.census(where)).passages === 0);
+async function isEmpty(collection: Collection, where: Where | undefined): Promise<boolean> {
+  const key = `empty ${JSON.stringify(where)} ${await collection.store.revision()}`;
+  return remember(collection, key, async () => (await collection.store.census(where)).passages === 0);
 }
 
 export function validateSettings(options: SearchOptions): void {
@@ -172,12 +176,12 @@ export function validateSettings(options: SearchOptions): void {
   }
 }
 
-async function describe(corpus: Corpus, candidates: readonly ScoredCandidate[]): Promise<Evidence[]> {
+async function describe(collection: Collection, candidates: readonly ScoredCandidate[]): Promise<Evidence[]> {
   const ids = [...new Set(candidates.map(({ passage }) => passage.documentId))];
-  const documents = new Map((await corpus.store.documents(ids)).map((document) => [document.id, document]));
+  const documents = new Map((await collection.store.documents(ids)).map((document) => [document.id, document]));
   // An update since the search gives its passages new ids, and would make these offsets wrong.
   const current = new Set(
-    (await corpus.store.passages(candidates.map(({ passage }) => passage.id))).map(({ id }) => id),
+    (await collection.store.passages(candidates.map(({ passage }) => passage.id))).map(({ id }) => id),
   );
   return candidates.flatMap(({ passage: { id, documentId, start, end }, similarity, zScore, pValue }) => {
     const document = documents.get(documentId);
