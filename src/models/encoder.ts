@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { readFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Encoding } from 'tokenizers';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { fingerprint } from '../core/hash.ts';
 import { withLock } from './cache.ts';
-import { type Architecture, readArchitecture } from './graph/architecture.ts';
+import { readArchitecture } from './graph/architecture.ts';
 import type { EncoderFiles } from './graph/compile.ts';
 import type { Head } from './graph/encoder-graph.ts';
 import type { Precision } from './graph/layers.ts';
 import { checkpointNameOf, recordOf } from './hub/catalog.ts';
 import { type Checkpoint, findCheckpoint, readCheckpointJson } from './hub/checkpoint.ts';
+import { packageFile } from './package-file.ts';
 import { inWorker } from './runtime/worker-client.ts';
 import { loadTokenizer, type Tokenize } from './tokenizer.ts';
 
@@ -53,7 +54,7 @@ export async function loadEncoder(
 ): Promise<Encoder> {
   const checkpoint = await findCheckpoint(checkpointNameOf(name), options);
   const architecture = readArchitecture(name, await readCheckpointJson(checkpoint, 'config.json'));
-  const files = await compiled(checkpoint, architecture, head, precision, options);
+  const files = await compiled(checkpoint, { architecture, head, precision, adapter: adapterPathOf(name) }, options);
   const stated = await readCheckpointJson<{ max_seq_length?: number }>(checkpoint, 'sentence_bert_config.json');
   const maxTokens = Math.min(architecture.maxTokens, stated?.max_seq_length ?? architecture.maxTokens);
   return { checkpoint, files, tokenize: await loadTokenizer(checkpoint, maxTokens) };
@@ -72,13 +73,17 @@ async function headInConfig(checkpoint: Checkpoint): Promise<Head> {
   return job.endsWith('SequenceClassification') ? 'classifier' : job.endsWith('QuestionAnswering') ? 'span' : 'states';
 }
 
+function adapterPathOf(name: string): string | undefined {
+  const file = recordOf(name)?.adapter?.file;
+  return file && packageFile(`#adapters/${file}`);
+}
+
 async function compiled(
   checkpoint: Checkpoint,
-  architecture: Architecture,
-  head: Head,
-  precision: Precision,
+  design: Pick<EncoderFiles, 'architecture' | 'head' | 'precision' | 'adapter'>,
   options: CallOptions,
 ): Promise<EncoderFiles> {
+  const { architecture, head, precision, adapter } = design;
   const weights = join(checkpoint.folder, 'model.safetensors');
   const { size, mtimeMs } = await stat(weights).catch((cause: unknown) => {
     throw new GroundwireError('MODEL_UNAVAILABLE', `${checkpoint.folder} has no model.safetensors.`, { cause });
@@ -87,11 +92,10 @@ async function compiled(
   const version = checkpoint.folder.startsWith(checkpoint.cache)
     ? checkpoint.folder.slice(checkpoint.cache.length)
     : mtimeMs;
-  const graph = join(
-    checkpoint.cache,
-    `graph-${fingerprint([GRAPH_VERSION, architecture, head, precision, size, version])}`,
-  );
-  const files = { name: checkpoint.name, architecture, head, precision, weights, graph };
+  const changes = adapter ? [await readFile(adapter, 'base64')] : [];
+  const key = fingerprint([GRAPH_VERSION, architecture, head, precision, size, version, ...changes]);
+  const graph = join(checkpoint.cache, `graph-${key}`);
+  const files = { ...design, name: checkpoint.name, weights, graph };
   if (existsSync(graph)) return files;
   await withLock(checkpoint.cache, options.signal, async () => {
     if (existsSync(graph)) return;

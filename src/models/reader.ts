@@ -2,6 +2,7 @@ import type { Encoding } from 'tokenizers';
 import type { Reader, Reading } from '../core/models.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
 import { DEFAULT_MODELS } from './hub/catalog.ts';
+import { spansInSecond } from './tokenizer.ts';
 
 const MAX_ANSWER_TOKENS = 30;
 
@@ -21,20 +22,17 @@ export function createReader(model: string = DEFAULT_MODELS.reader): Reader {
 
 /** `logits` holds each token's start and end logit in turn. The first token stands for "no answer". */
 function bestSpan(logits: Float32Array, encoding: Encoding, passage: string): Reading {
-  const sides = encoding.getSequenceIds();
+  const spans = spansInSecond(encoding, passage);
   let best = { first: 0, last: 0, score: -1e4 };
-  for (let first = 0; first < sides.length; first++) {
-    for (let last = first; sides[last] === 1 && last < first + MAX_ANSWER_TOKENS; last++) {
+  for (let first = 0; first < spans.length; first++) {
+    for (let last = first; spans[last] && last < first + MAX_ANSWER_TOKENS; last++) {
       const score = logits[2 * first]! + logits[2 * last + 1]!;
       if (score > best.score) best = { first, last, score };
     }
   }
-  // The tokenizer counts code points.
-  const offsets = encoding.getOffsets();
-  const units = (codePoints: number): number => [...passage].slice(0, codePoints).join('').length;
   return {
-    start: units(offsets[best.first]![0]!),
-    end: units(offsets[best.last]![1]!),
+    start: spans[best.first]?.start ?? 0,
+    end: spans[best.last]?.end ?? 0,
     margin: best.score - logits[0]! - logits[1]!,
   };
 }

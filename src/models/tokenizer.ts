@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Encoding, Tokenizer } from 'tokenizers';
+import type { Span } from '../core/document.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
 import { type Checkpoint, readCheckpointJson } from './hub/checkpoint.ts';
 
@@ -17,6 +18,17 @@ export async function loadTokenizer(checkpoint: Checkpoint, maxTokens: number): 
   // The library builds every overflowing piece, and all pairs of them, so it is kept from very long texts.
   const bounded = (text: string): string => text.slice(0, maxTokens * 32);
   return (first, second) => tokenizer.encode(bounded(first), second === undefined ? null : bounded(second));
+}
+
+/** Each token's place in the second text, in UTF-16 units, or null if it isn't of that text. */
+export function spansInSecond(encoding: Encoding, second: string): (Span | null)[] {
+  // The tokenizer counts code points.
+  const units = [0];
+  for (const character of second) units.push(units.at(-1)! + character.length);
+  const sides = encoding.getSequenceIds();
+  return encoding
+    .getOffsets()
+    .map(([start, end], token) => (sides[token] === 1 ? { start: units[start!]!, end: units[end!]! } : null));
 }
 
 async function readTokenizer(checkpoint: Checkpoint): Promise<Tokenizer> {

@@ -1,6 +1,7 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { GroundwireError } from '../../core/errors.ts';
+import { withAdapter } from '../weights/adapter.ts';
 import { Safetensors } from '../weights/safetensors.ts';
 import type { Architecture } from './architecture.ts';
 import { encoderGraph, type Head } from './encoder-graph.ts';
@@ -14,19 +15,23 @@ export interface EncoderFiles {
   readonly precision: Precision;
   /** The checkpoint's model.safetensors. */
   readonly weights: string;
-  /** The folder of the graph built from it. */
+  /** The file of an adapter to merge into it. */
+  readonly adapter?: string;
+  /** The folder of the graph built from them. */
   readonly graph: string;
 }
 
 /** Writes model.onnx, and its weights beside it, where ONNX Runtime can map them instead of copying. */
 export function compileEncoder(files: EncoderFiles): void {
-  const { name, architecture, head, precision, weights: path, graph: folder } = files;
-  const weights = new Safetensors(path);
+  const { name, architecture, head, precision, weights: path, adapter, graph: folder } = files;
+  const base = new Safetensors(path);
+  const weights = adapter ? withAdapter(base, new Safetensors(adapter)) : base;
   try {
     const needed = {
       states: [],
       classifier: ['classifier.weight', 'classifier.out_proj.weight'],
       span: ['qa_outputs.weight'],
+      marks: ['marker.weight'],
     }[head];
     if (needed.length > 0 && !needed.some((tensor) => weights.has(tensor))) {
       const task = head === 'span' ? 'question answering' : 'classifying pairs of texts';

@@ -3,8 +3,11 @@ import type { Layers } from './layers.ts';
 import type { Value } from './onnx-writer.ts';
 import { positionScores } from './relative-attention.ts';
 
-/** What a graph returns: each token's state, one row of logits, or each token's start and end logits. */
-export type Head = 'states' | 'classifier' | 'span';
+/**
+ * What a graph returns: each token's state, one row of logits, each token's start and end logits, or the classifier's
+ * logits with a further one for each token.
+ */
+export type Head = 'states' | 'classifier' | 'span' | 'marks';
 
 /**
  * A transformer encoder over summed embeddings. The look-up stays outside the graph, so the vocabulary's table,
@@ -52,7 +55,11 @@ export function encoderGraph(layers: Layers, architecture: Architecture, head: H
   if (head === 'span') return layers.linear(states, 'qa_outputs');
   const [pooler, classifier] =
     family === 'roberta' ? ['classifier.dense', 'classifier.out_proj'] : ['pooler.dense', 'classifier'];
-  return layers.linear(layers.activate(layers.linear(states, pooler), architecture.poolerActivation), classifier);
+  const classes = layers.linear(
+    layers.activate(layers.linear(states, pooler), architecture.poolerActivation),
+    classifier,
+  );
+  return head === 'marks' ? graph.op('Concat', [classes, layers.linear(states, 'marker')], { axis: 2 }) : classes;
 }
 
 /** DeBERTa-v2 adds a convolution of the embeddings to its first block's output. */

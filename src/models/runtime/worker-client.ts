@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { type ErrorCode, GroundwireError, messageOf } from '../../core/errors.ts';
 import type { Matrix } from '../../math/vectors.ts';
+import { packageFile } from '../package-file.ts';
 import type { jobs } from './jobs.ts';
 
 type Jobs = typeof jobs;
@@ -55,11 +56,7 @@ export function handToWorker(matrix: Matrix): { key: number; isLost(): boolean; 
 function startWorker(): Worker {
   // ONNX Runtime reads this from the real environment, which only the main thread can change.
   process.env.ORT_DISABLE_TELEMETRY ??= '1';
-  // Written so that a bundler, such as that of Next.js, leaves the file where it is, beside the native code it needs.
-  const file = process
-    .getBuiltinModule('node:module')
-    .createRequire(import.meta.url)
-    .resolve('#inference-worker');
+  const file = packageFile('#inference-worker');
   // The host's flags, such as --input-type, may not be valid for a worker.
   const started = new Worker(/* webpackIgnore: true */ file, { execArgv: [] });
   const settle = (reply: Reply): void => {
