@@ -1,5 +1,6 @@
 // Searches for a question that comes in a conversation.
 
+import { callGenerator } from '../answer/generate.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
 import { UNGATED } from '../collection/search/gates.ts';
 import { type Question, textOf, validateQuestion } from '../collection/search/questions.ts';
@@ -14,7 +15,6 @@ import { checkLimit } from '../core/limits.ts';
 import type { Generator, Message } from '../core/models.ts';
 import { type Keys, pick } from '../core/options.ts';
 import { kindOf } from '../core/validate.ts';
-import { attempt } from '../pipeline/draft.ts';
 import {
   isAddressed,
   isFollowUp,
@@ -103,7 +103,7 @@ async function standaloneOf(
 ): Promise<string> {
   const byRule = standaloneQuestion(question, messages);
   if (!generator?.rewrite || messages.length === 0 || !isFollowUp(question)) return byRule;
-  const reworded = await attempt(generator, { signal }, async () => {
+  const reworded = await callGenerator(generator, { signal }, async () => {
     const reply = await generator.rewrite!(question, messages, { signal, onProgress });
     if (typeof reply !== 'string') throw new Error(`\`rewrite\` must give a string, and gave ${kindOf(reply)}`);
     return reply.trim();

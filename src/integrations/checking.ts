@@ -1,14 +1,14 @@
-// Checks an answer that another framework has had written. Like all that the adapters import, it needs nothing of Node's.
+// What the adapters add to `release`: marks, a notice and `onError`. Like all that they import, it needs nothing of Node's.
 
-import { smallTalkReply } from '../conversation/standalone.ts';
 import type { CallOptions } from '../core/call.ts';
 import type { Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
 import type { AskResult } from '../pipeline/ask.ts';
 import type { Verifier } from '../pipeline/create-verifier.ts';
 import type { VerifyInput } from '../verify/input.ts';
-import { markUnbacked, type Policy } from '../verify/release/policy.ts';
-import { type CheckedAnswer, type Outcome, verifyStream, verifyWhole } from '../verify/release/verify-stream.ts';
+import type { CheckedAnswer, Outcome } from '../verify/release/outcome.ts';
+import { hidesUnbacked, markUnbacked, type Policy } from '../verify/release/policy.ts';
+import { type Rejected, type ReleaseRequest, release } from '../verify/release/release.ts';
 
 /** The fields of `ask`'s result. `answer` is without marks or notice, and "unverified" means that the check failed. */
 export type Checked = Pick<AskResult, 'status' | 'answer' | 'verification'>;
@@ -34,18 +34,17 @@ export const CHECK_KEYS: Keys<CheckOptions> = {
   onError: true,
 };
 
-export interface Task extends CallOptions {
+export interface Reply extends Pick<CallOptions, 'signal'> {
   readonly question: string;
   readonly context: () => VerifyInput['context'] | Promise<VerifyInput['context']>;
   /** Whole, or as it is written. */
   readonly answer: string | AsyncIterable<string>;
-  /** Whether the user's "OK" led to work, and so was more than small talk. */
-  readonly hasActed?: boolean;
-  /** Asks for a second answer. Without one, the first is flagged. */
-  readonly retry?: (draft: CheckedAnswer) => Promise<string | undefined>;
+  /** The stock reply, when the question is small talk. */
+  readonly smallTalk: string | undefined;
+  readonly retry?: (rejected: Rejected) => Promise<string | undefined>;
 }
 
-export type Concluded = Checked & { readonly draft?: CheckedAnswer };
+export type CheckedDraft = Checked & { readonly draft?: CheckedAnswer };
 
 export const NOTICE = "I can't answer that from the sources.";
 const UNCHECKED = '[not checked against the sources]';
@@ -58,70 +57,55 @@ export function validateCheckOptions(options: CheckOptions, policies: readonly P
 }
 
 /** Yields what the reader may see, with its marks. When the answer returned is null, nothing was yielded. */
-export async function* check(options: CheckOptions, task: Task): AsyncGenerator<string, Concluded> {
-  const { verifier, onUngrounded: policy = 'flag', onError } = options;
-  const { question, signal } = task;
-  const courtesy = task.hasActed ? undefined : smallTalkReply(question);
-  const source = new Source(task.answer);
+export async function* releaseMarked(
+  { verifier, onUngrounded: policy = 'flag', onError }: CheckOptions,
+  { question, context, answer, smallTalk, retry, signal }: Reply,
+): AsyncGenerator<{ readonly text: string }, CheckedDraft> {
+  const recording = new Recording(answer);
   let released = '';
-
-  async function* release(): AsyncGenerator<string, Outcome> {
-    const onUngrounded = policy === 'retry' ? 'flag' : policy;
-    const input = { question, context: await task.context(), onUngrounded };
-    if (typeof task.answer !== 'string' && policy !== 'retry' && !courtesy) {
-      for await (const next of verifyStream(verifier, input, source, { signal })) {
-        if (next.type === 'outcome') return next;
-        released += next.text;
-        yield markUnbacked(next.text, next.claims, next.start);
-      }
-    }
-    let outcome = await verifyWhole(verifier, { ...input, answer: await source.whole() }, { signal });
-    if (courtesy) return outcome;
-    if (policy === 'retry' && outcome.draft.verification.verdict === 'ungrounded') {
-      const answer = await source.replace(async () => task.retry?.(outcome.draft));
-      if (answer) outcome = await verifyWhole(verifier, { ...input, answer }, { signal });
-    }
-    if (outcome.shown) yield markUnbacked(outcome.shown.answer, outcome.shown.verification.claims);
-    return outcome;
-  }
-
   let outcome: Outcome | undefined;
   try {
-    outcome = yield* release();
+    const request: ReleaseRequest = {
+      question,
+      context: await context(),
+      answer: smallTalk || typeof answer === 'string' ? await recording.whole() : recording,
+      policy: smallTalk ? 'flag' : policy,
+      retry: (rejected) => recording.replace(async () => retry?.(rejected)),
+    };
+    for await (const event of release(verifier, request, { signal })) {
+      if (event.type === 'outcome') outcome = event;
+      else if (!smallTalk) {
+        released += event.text;
+        yield { text: markUnbacked(event.text, event.claims, event.start) };
+      }
+    }
   } catch (error) {
-    if (!onError || source.hasFailed || signal?.aborted) throw error;
+    if (!onError || recording.hasFailed || signal?.aborted) throw error;
     await onError(error);
   }
 
+  const draft = outcome?.draft;
   // A reply to "Thanks" that makes up a fact gives way to a stock one: a mark or a refusal would be out of place.
-  if (courtesy) {
-    const own = outcome?.draft.verification.verdict === 'ungrounded' ? undefined : outcome?.draft;
-    yield own?.answer ?? courtesy;
-    return { status: 'small-talk', answer: courtesy, verification: null, ...own, draft: outcome?.draft };
+  if (smallTalk) {
+    const shown = draft && outcome?.status !== 'flagged' ? draft : { answer: smallTalk, verification: null };
+    yield { text: shown.answer };
+    return { status: 'small-talk', ...shown, draft };
   }
-  if (outcome) return concluded(outcome);
+  if (outcome) return { status: outcome.status, answer: null, verification: null, ...outcome.shown, draft };
 
-  const whole = await source.whole();
-  if (policy === 'redact' || policy === 'withhold')
-    return { status: 'unverified', answer: released || null, verification: null };
-  yield `${whole.slice(released.length).trimEnd()}\n\n${UNCHECKED}`;
+  const whole = await recording.whole();
+  if (hidesUnbacked(policy)) return { status: 'unverified', answer: released || null, verification: null };
+  yield { text: `${whole.slice(released.length).trimEnd()}\n\n${UNCHECKED}` };
   return { status: 'unverified', answer: whole, verification: null };
 }
 
-function concluded({ shown, draft }: Outcome): Concluded {
-  if (!shown) return { status: 'withheld', answer: null, verification: null, draft };
-  if (shown.answer !== draft.answer) return { status: 'redacted', ...shown, draft };
-  const statuses = { grounded: 'answered', ungrounded: 'flagged', 'no-claims': 'declined' } as const;
-  return { status: statuses[shown.verification.verdict], ...shown, draft };
-}
-
 /** The LLM's text. It can still be read to its end when the check has given up, and tells its own failure from that. */
-class Source implements AsyncIterable<string> {
+class Recording implements AsyncIterable<string> {
   hasFailed = false;
   #text = '';
   readonly #chunks: AsyncIterator<string> | Iterator<string>;
 
-  constructor(answer: Task['answer']) {
+  constructor(answer: Reply['answer']) {
     this.#chunks = typeof answer === 'string' ? [answer].values() : answer[Symbol.asyncIterator]();
   }
 
@@ -139,10 +123,10 @@ class Source implements AsyncIterable<string> {
     return this.#text;
   }
 
-  async replace(write: () => Promise<string | undefined>): Promise<string | undefined> {
-    const text = await this.#watch(write);
-    this.#text = text || this.#text;
-    return text;
+  async replace(write: () => Promise<string | undefined>): Promise<{ answer: string } | undefined> {
+    const answer = await this.#watch(write);
+    this.#text = answer || this.#text;
+    return answer ? { answer } : undefined;
   }
 
   #watch<Result>(read: () => Promise<Result>): Promise<Result> {

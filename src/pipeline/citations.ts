@@ -2,7 +2,7 @@ import type { Collection } from '../collection/collection.ts';
 import type { Evidence } from '../collection/search/search.ts';
 import type { Location, Span } from '../core/document.ts';
 import { locate } from '../documents/locate.ts';
-import type { Verification } from '../verify/result.ts';
+import type { ClaimResult } from '../verify/result.ts';
 
 /** The offsets index the document. */
 export interface Citation extends Span, Location {
@@ -12,10 +12,10 @@ export interface Citation extends Span, Location {
 }
 
 /** Each supported claim's evidence, as places in the documents. */
-export async function citationsOf(
+export async function cite(
   collection: Collection,
   passages: readonly Evidence[],
-  { claims }: Verification,
+  claims: readonly ClaimResult[],
 ): Promise<Citation[]> {
   const citations = claims.flatMap(({ verdict, evidence }, claim) =>
     (verdict === 'supported' ? evidence : []).map(({ passage, start, end }) => {

@@ -1,9 +1,9 @@
-import type { Collection } from '../collection/collection.ts';
+import type { Draft } from '../answer/generate.ts';
+import { unmentionedWarnings } from '../answer/unmentioned.ts';
 import type { ConversationSearch } from '../conversation/follow-up.ts';
-import type { CheckedAnswer, Outcome } from '../verify/release/verify-stream.ts';
+import { type CheckedAnswer, type CheckedPiece, type Outcome, pieceOf } from '../verify/release/outcome.ts';
 import type { Verification } from '../verify/result.ts';
-import { type Citation, citationsOf } from './citations.ts';
-import type { Draft } from './draft.ts';
+import type { Citation } from './citations.ts';
 
 export interface AskResult extends ConversationSearch {
   /**
@@ -29,33 +29,53 @@ export interface AskResult extends ConversationSearch {
   readonly draft?: CheckedAnswer;
 }
 
-const TRUNCATED = "The answer is incomplete: it reached the LLM's token limit. Raise `maxTokens` or --max-tokens.";
+/** The texts, joined, are the result's answer. The result comes once, last. */
+export type AskEvent = CheckedPiece | { readonly type: 'result'; readonly result: AskResult };
 
-/** A result with nothing to verify. */
-export function plainResult(
-  status: AskResult['status'],
-  found: ConversationSearch,
-  answer: string | null = null,
-): AskResult {
-  return { status, ...found, answer, citations: [], verification: null, truncated: false };
+export interface Comparison {
+  readonly gated: AskResult;
+  /** The answer from the `k` nearest passages, with no guard, gate or reranker. It is flagged, whatever the policy. */
+  readonly topK: AskResult;
 }
 
-export async function checkedResult(
-  collection: Collection,
-  found: ConversationSearch,
-  { evidence, truncated = false }: Omit<Draft, 'text'>,
-  { draft, shown }: Outcome,
-  includeDraft = false,
-): Promise<AskResult> {
-  const warnings = [...found.warnings, ...draft.verification.warnings, ...(truncated ? [TRUNCATED] : [])];
-  const notes = { truncated, warnings };
-  const requested = includeDraft ? { draft } : {};
-  if (draft.verification.verdict === 'no-claims') return { ...plainResult('declined', found), ...notes, ...requested };
-  if (!shown) return { ...plainResult('withheld', found), ...notes, ...requested };
+/** What an answer was made from. */
+interface Making extends Pick<AskResult, 'evidence' | 'citations'>, Pick<Draft, 'wasTruncated'> {
+  readonly found: ConversationSearch;
+  /** The words that the evidence should speak of. */
+  readonly focus: string;
+}
 
-  const { answer, verification } = shown;
-  const citations = await citationsOf(collection, evidence, verification);
-  const result = { ...found, evidence, answer, citations, verification, ...notes };
-  if (answer !== draft.answer) return { status: 'redacted', ...result, ...requested };
-  return { status: verification.verdict === 'grounded' ? 'answered' : 'flagged', ...result };
+const TRUNCATED = "The answer is incomplete: it reached the LLM's token limit. Raise `maxTokens` or --max-tokens.";
+
+/** A reply with nothing to verify. */
+export function* plainEvents(
+  status: AskResult['status'],
+  found: ConversationSearch,
+  text?: string,
+): Iterable<AskEvent> {
+  if (text) yield pieceOf(text, 0, []);
+  yield { type: 'result', result: plainResult(status, found, text) };
+}
+
+/** A first piece without a claim is the whole reply, and the LLM's refusal, which is no answer. */
+export function isRefusal({ start, claims }: CheckedPiece): boolean {
+  return start === 0 && claims.length === 0;
+}
+
+export function checkedResult({ status, shown, draft }: Outcome, making: Making, includeDraft = false): AskResult {
+  const { found, focus, evidence, citations } = making;
+  const truncated = making.wasTruncated?.() ?? false;
+  const warnings = [
+    ...found.warnings,
+    ...unmentionedWarnings(focus, evidence),
+    ...draft.verification.warnings,
+    ...(truncated ? [TRUNCATED] : []),
+  ];
+  const answered = shown && status !== 'declined' ? { ...shown, evidence, citations } : undefined;
+  const result = { ...plainResult(status, found), ...answered, truncated, warnings };
+  return includeDraft && result.answer !== draft.answer ? { ...result, draft } : result;
+}
+
+function plainResult(status: AskResult['status'], found: ConversationSearch, answer: string | null = null): AskResult {
+  return { status, ...found, answer, citations: [], verification: null, truncated: false };
 }

@@ -3,8 +3,8 @@ import type { ConversationSearch } from '../../conversation/follow-up.ts';
 import type { Location } from '../../core/document.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import { plainText } from '../../text/markup.ts';
+import type { CheckedPiece } from '../../verify/release/outcome.ts';
 import { markUnbacked, unbacked } from '../../verify/release/policy.ts';
-import type { CheckedPiece } from '../../verify/release/verify-stream.ts';
 import { excerpt, safe, styled } from '../terminal.ts';
 import { indent, percent } from './format.ts';
 

@@ -2,7 +2,14 @@ import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import { POLICIES } from '../../verify/release/policy.ts';
 import { CHECK_KEYS, validateCheckOptions } from '../checking.ts';
-import { type CallParams, type GenerateResult, type Model, type Part, type StreamResult, textOf } from './protocol.ts';
+import {
+  type CallParams,
+  type GenerateResult,
+  joinText,
+  type Model,
+  type Part,
+  type StreamResult,
+} from './protocol.ts';
 import { type MiddlewareOptions, Step } from './step.ts';
 import { checkedStream } from './stream.ts';
 
@@ -49,9 +56,9 @@ async function checkedContent(step: Step<CallParams>, parts: readonly Part[]): P
   const checked: Part[] = [];
   let run: Part[] = [];
   async function endRun(callsTool: boolean): Promise<void> {
-    const answer = textOf(run);
+    const answer = joinText(run);
     let text = '';
-    if (answer.trim()) for await (const piece of step.check(answer, () => callsTool)) text += piece;
+    if (answer.trim()) for await (const piece of step.release(answer, () => callsTool)) text += piece.text;
     if (text) checked.push({ ...run[0]!, text });
     run = [];
   }

@@ -1,6 +1,6 @@
 // Reads the question and the tools' results out of a prompt.
 import type { Message } from '../../core/models.ts';
-import { isRecord, type ModelMessage, type Part, type ProviderMetadata, textOf } from './protocol.ts';
+import { isRecord, joinText, type ModelMessage, type Part, type ProviderMetadata } from './protocol.ts';
 
 interface Passage {
   readonly id?: string;
@@ -21,7 +21,7 @@ export interface ContextRequest {
 
 export function conversationOf(prompt: readonly ModelMessage[]): Pick<ContextRequest, 'question' | 'messages'> {
   const spoken = prompt.flatMap(({ role, content }): Message[] =>
-    role === 'user' || role === 'assistant' ? [{ role, content: textOf(content) }] : [],
+    role === 'user' || role === 'assistant' ? [{ role, content: joinText(content) }] : [],
   );
   const last = spoken.findLastIndex(({ role }) => role === 'user');
   const messages = spoken.slice(0, Math.max(last, 0)).filter(({ content }) => content !== '');

@@ -44,7 +44,7 @@ export interface Model<Params> {
   doGenerate(params: Params): PromiseLike<GenerateResult>;
 }
 
-export function textOf(content: ModelMessage['content']): string {
+export function joinText(content: ModelMessage['content']): string {
   if (typeof content === 'string') return content;
   return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }

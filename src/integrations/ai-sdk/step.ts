@@ -1,13 +1,12 @@
 // One call of the model. Each run of text in it is checked as an answer, and all its other parts pass through.
 import { answerPrompt } from '../../answer/prompt.ts';
-import { standaloneQuestion } from '../../conversation/standalone.ts';
+import { smallTalkReply, standaloneQuestion } from '../../conversation/standalone.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import type { VerifyInput } from '../../verify/input.ts';
-import { unbacked } from '../../verify/release/policy.ts';
-import type { CheckedAnswer } from '../../verify/release/verify-stream.ts';
-import { type Checked, type CheckOptions, check, NOTICE, type Task } from '../checking.ts';
+import type { Rejected } from '../../verify/release/release.ts';
+import { type Checked, type CheckOptions, NOTICE, type Reply, releaseMarked } from '../checking.ts';
 import { type ContextRequest, conversationOf, partsOf, toolResultsOf } from './prompt.ts';
-import { addUsage, type CallParams, type GenerateResult, type Model, type Part, textOf } from './protocol.ts';
+import { addUsage, type CallParams, type GenerateResult, joinText, type Model, type Part } from './protocol.ts';
 
 export interface MiddlewareOptions extends CheckOptions {
   /** What the answer is checked against. By default, the tools' results. */
@@ -40,21 +39,23 @@ export class Step<Params extends CallParams> {
   }
 
   /** Yields what the reader may see of a run of text. `callsTool` is asked once the run has been read. */
-  async *check(answer: Task['answer'], callsTool: () => boolean): AsyncGenerator<string> {
+  async *release(answer: Reply['answer'], callsTool: () => boolean): AsyncGenerator<{ readonly text: string }> {
     const { prompt, abortSignal: signal, providerOptions } = this.#params;
     const { context = ({ toolResults }) => toolResults, notice = NOTICE, onVerdict } = this.#options;
     const { question, messages } = conversationOf(prompt);
     const toolResults = toolResultsOf([...partsOf(prompt), ...this.#ownResults]);
-    const result = yield* check(this.#options, {
+    // An "OK" that led to work was more than small talk.
+    const hasActed = prompt.at(-1)?.role === 'tool' || this.#ownResults.length > 0;
+    const result = yield* releaseMarked(this.#options, {
       question: standaloneQuestion(question, messages),
       context: () => context({ question, messages, toolResults, providerOptions, signal }),
       answer,
-      hasActed: prompt.at(-1)?.role === 'tool' || this.#ownResults.length > 0,
-      retry: async (draft) => (callsTool() ? undefined : this.#retry(draft)),
+      smallTalk: hasActed ? undefined : smallTalkReply(question),
+      retry: async (rejected) => (callsTool() ? undefined : this.#retry(rejected)),
       signal,
     });
     // The answer is still to come after a tool call, so this is no time for a refusal.
-    if (result.answer === null && !callsTool()) yield notice;
+    if (result.answer === null && !callsTool()) yield { text: notice };
     if (result.status === 'declined' && callsTool()) return;
     await onVerdict?.(result);
     this.#results.push({ status: result.status, answer: result.answer, verification: result.verification });
@@ -68,8 +69,7 @@ export class Step<Params extends CallParams> {
     return { ...finished, usage, providerMetadata: { ...finished.providerMetadata, groundwire } };
   }
 
-  async #retry({ answer, verification }: CheckedAnswer): Promise<string | undefined> {
-    const rejected = { answer, claims: unbacked(verification.claims).map(({ text }) => text) };
+  async #retry(rejected: Rejected): Promise<string | undefined> {
     const [, ...feedback] = answerPrompt({ question: '', evidence: [], rejected }).messages;
     const added = feedback.map(({ role, content }) => ({ role, content: [{ type: 'text', text: content }] }));
     const { content, usage }: GenerateResult = await this.#model.doGenerate({
@@ -77,6 +77,6 @@ export class Step<Params extends CallParams> {
       prompt: [...this.#params.prompt, ...added],
     });
     this.#retryUsage = addUsage(this.#retryUsage, usage);
-    return content.some(({ type }) => type === 'tool-call') ? undefined : textOf(content);
+    return content.some(({ type }) => type === 'tool-call') ? undefined : joinText(content);
   }
 }

@@ -41,7 +41,7 @@ async function* checkedParts(step: Step<CallParams>, read: () => Promise<Part | 
   async function* block(): AsyncGenerator<Part> {
     const id = `${part!.id}-checked-${blocks++}`;
     let isOpen = false;
-    for await (const delta of step.check(deltas(), () => part?.type.startsWith('tool-') ?? false)) {
+    for await (const { text: delta } of step.release(deltas(), () => part?.type.startsWith('tool-') ?? false)) {
       yield* passing.splice(0);
       if (!isOpen) yield { ...opening, type: 'text-start', id };
       isOpen = true;

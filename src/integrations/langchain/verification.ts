@@ -8,10 +8,10 @@ import type { VerifyInput } from '../../verify/input.ts';
 import {
   CHECK_KEYS,
   type Checked,
+  type CheckedDraft,
   type CheckOptions,
-  type Concluded,
-  check,
   NOTICE,
+  releaseMarked,
   validateCheckOptions,
 } from '../checking.ts';
 import { type QuestionInput, turnOf } from './conversation.ts';
@@ -44,15 +44,13 @@ export function withVerification<Input extends AnswerInput = AnswerInput>(
   const verified = RunnableLambda.from<Input, unknown>(async function* (input, config) {
     const { question, messages } = turnOf(input);
     const context = passagesOf(input.context);
-    let result: Concluded = { status: 'no-evidence', answer: null, verification: null };
-    if (context.some(({ text }) => text.trim() !== '') || smallTalkReply(question)) {
+    const smallTalk = smallTalkReply(question);
+    let result: CheckedDraft = { status: 'no-evidence', answer: null, verification: null };
+    if (smallTalk || context.some(({ text }) => text.trim() !== '')) {
       const answer = textsOf(await answerer.stream(input, config));
-      const task = { question: standaloneQuestion(question, messages), context: () => context, answer };
-      async function* pieces(): AsyncGenerator<string> {
-        result = yield* check(options, { ...task, signal: config.signal });
-      }
+      const reply = { question: standaloneQuestion(question, messages), context: () => context, answer, smallTalk };
       try {
-        for await (const text of pieces()) yield { text };
+        result = yield* releaseMarked(options, { ...reply, signal: config.signal });
       } finally {
         await answer.return();
       }

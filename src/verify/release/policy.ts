@@ -1,4 +1,4 @@
-// What is done with claims that the evidence doesn't back. This file imports nothing of Node's.
+// What is done with claims that the evidence doesn't back.
 import type { Span } from '../../core/document.ts';
 import type { ClaimResult } from '../result.ts';
 
@@ -8,6 +8,16 @@ export type Policy = (typeof POLICIES)[number];
 const MARK = '[not backed by the sources]';
 /** A line's indent and its list or heading marker, with nothing after them. */
 const BARE_OPENING = /^[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)]|#{1,6})[ \t]+)?$/;
+
+/** Whether text that is unbacked, or couldn't be checked, is kept from the reader. */
+export function hidesUnbacked(policy: Policy): boolean {
+  return policy === 'redact' || policy === 'withhold';
+}
+
+/** Whether the last sentence can change what is done with the first. */
+export function needsWholeAnswer(policy: Policy): boolean {
+  return policy === 'withhold' || policy === 'retry';
+}
 
 export function unbacked(claims: readonly ClaimResult[]): ClaimResult[] {
   return claims.filter(({ verdict }) => verdict !== 'supported');

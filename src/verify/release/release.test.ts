@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createVerifier } from '../../pipeline/create-verifier.ts';
 import { markUnbacked } from './policy.ts';
-import { verifyStream, verifyWhole } from './verify-stream.ts';
+import { release } from './release.ts';
 
 const context = [
   'Dr. Ana Ruiz runs the clinic. Ana Ruiz studied in Lima. The clinic opens at 9 a.m. on weekdays.',
@@ -64,9 +64,9 @@ function* chunked(text, lengths) {
     yield text.slice(start, start + lengths[i % lengths.length]);
 }
 
-async function streamed(chunks, onUngrounded, { verifier } = watchedVerifier()) {
+async function streamed(answer, policy = 'flag', { verifier } = watchedVerifier()) {
   const pieces = [];
-  for await (const event of verifyStream(verifier, { question, context, onUngrounded }, chunks)) pieces.push(event);
+  for await (const event of release(verifier, { question, context, answer, policy })) pieces.push(event);
   return { ...pieces.pop(), pieces };
 }
 
@@ -89,7 +89,7 @@ test('redaction is the same streamed or whole, and what it leaves is grounded as
     fc.asyncProperty(answers, sizes, async (answer, lengths) => {
       const { verifier } = watchedVerifier();
       const { pieces, shown, draft } = await streamed(chunked(answer, lengths), 'redact');
-      expect(shown).toEqual((await verifyWhole(verifier, { question, context, answer, onUngrounded: 'redact' })).shown);
+      expect(shown).toEqual((await streamed(answer, 'redact', { verifier })).shown);
       expect(draft.answer).toBe(answer);
       expect(pieces.map(({ text }) => text).join('')).toBe(shown?.answer ?? '');
       if (!shown) return;
@@ -109,7 +109,8 @@ test('a sentence is released before the stream ends, and the entailer reads no p
     log.push('more');
     yield 'music in Lima. The Gold plan includes a free desk. Bye.';
   }
-  for await (const event of verifyStream(watched.verifier, { context }, chunks())) log.push(event.text);
+  for await (const event of release(watched.verifier, { context, answer: chunks(), policy: 'flag' }))
+    log.push(event.text);
   expect(log.slice(0, 3)).toEqual(['Ana Ruiz runs a clinic.', 'more', ' She studied music in Lima.']);
   expect(watched.pairs.join('\n')).toContain('=> Ana Ruiz studied music in Lima.');
   expect(new Set(watched.pairs).size).toBe(watched.pairs.length);
@@ -134,6 +135,30 @@ test('withholding releases nothing of an answer whose last sentence fails', asyn
     shown: null,
   });
   expect((await streamed(['Ana Ruiz studied ', 'in Lima.'], 'withhold')).pieces).toHaveLength(1);
+});
+
+const [TRUE, FALSE] = ['Ana Ruiz studied in Lima.', 'Ponies fly.'];
+test.each([
+  ['flag', TRUE, 'answered'],
+  ['flag', `${TRUE} ${FALSE}`, 'flagged'],
+  ['redact', `${TRUE} ${FALSE}`, 'redacted'],
+  ['redact', FALSE, 'withheld'],
+  ['withhold', `${TRUE} ${FALSE}`, 'withheld'],
+  ['withhold', "I don't know.", 'declined'],
+  ['retry', FALSE, 'flagged'],
+])('%s makes %j %s, whole or in chunks', async (policy, answer, status) => {
+  for (const given of [answer, chunked(answer, [3])]) expect((await streamed(given, policy)).status).toBe(status);
+});
+
+test("a second answer is verified with its own log-probabilities, and the first isn't released", async () => {
+  const { verifier } = watchedVerifier();
+  const [verify, retry] = [vi.fn(verifier.verify), vi.fn(async () => ({ answer: TRUE }))];
+  const request = { context, answer: `${TRUE} ${FALSE}`, logprobs: [-1], policy: 'retry', retry };
+  const events = [];
+  for await (const event of release({ verify }, request)) events.push(event);
+  expect(events).toMatchObject([{ text: TRUE }, { status: 'answered', draft: { answer: TRUE } }]);
+  expect(retry.mock.calls).toEqual([[{ answer: request.answer, claims: [FALSE] }]]);
+  expect(verify.mock.calls.map(([{ logprobs }]) => logprobs)).toEqual([[-1], undefined]);
 });
 
 test('marks follow the unbacked claims of each piece', async () => {
@@ -163,7 +188,7 @@ test('a failed check releases nothing, and a reader who leaves closes the source
     }
   }
   const broken = { verify: () => Promise.reject(new Error('down')) };
-  await expect(verifyStream(broken, { context }, chunks()).next()).rejects.toThrow('down');
-  for await (const _ of verifyStream(watchedVerifier().verifier, { context, onUngrounded: 'redact' }, chunks())) break;
+  await expect(release(broken, { context, answer: chunks(), policy: 'flag' }).next()).rejects.toThrow('down');
+  for await (const _ of release(watchedVerifier().verifier, { context, answer: chunks(), policy: 'redact' })) break;
   expect(closed).toBe(2);
 });
