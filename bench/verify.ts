@@ -10,9 +10,9 @@ import { DEFAULT_MODELS } from '../src/models/hub/catalog.ts';
 import { createVerifier } from '../src/pipeline/create-verifier.ts';
 import { claimsLearner } from '../src/verify/calibration/learners.ts';
 import { judgeClaim } from '../src/verify/judge-claim.ts';
-import { type RiskModel, SHIPPED } from '../src/verify/risk.ts';
+import type { RiskModel } from '../src/verify/risk.ts';
 import { cachedEmbedder, cachedEntailer } from './support/cached-models.ts';
-import { type Examined, examined, type FittedMethod, fitOn, outcomesOf, spansOf } from './support/fitting.ts';
+import { CHECKERS, type Examined, examined, type FittedMethod, fitOn, outcomesOf, spansOf } from './support/fitting.ts';
 import { allRows, FITTING_SETS, type GroundingRow, OTHER_SETS, sampledRows } from './support/grounding.ts';
 import { printTable } from './support/table.ts';
 
@@ -92,7 +92,7 @@ async function fitted(method: FittedMethod): Promise<void> {
   const scored = new Map<string, ReturnType<typeof scoredBy>>(
     FITTING_SETS.map((set) => [set, scoredBy(unseen.get(set)!, sets.get(set)!)]),
   );
-  for (const set of OTHER_SETS) scored.set(set, scoredBy(SHIPPED[method], await examined(set, method)));
+  for (const set of OTHER_SETS) scored.set(set, scoredBy(CHECKERS[method].riskModel, await examined(set, method)));
   report(`Method ${method}: each set scored by weights fitted without it`, scored);
 
   const folds = foldsOf(sets.get('ragtruth')!);

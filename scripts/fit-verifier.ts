@@ -1,4 +1,4 @@
-// Fits the shipped weights, and writes them to src/verify/weights.json.
+// Fits the lexical method's weights, and writes them. An entailer's are only printed, since pairwise.json is frozen.
 import { writeFileSync } from 'node:fs';
 import { examined, fitOn, isLabelledUnsupported } from '../bench/support/fitting.ts';
 import { FITTING_SETS } from '../bench/support/grounding.ts';
@@ -20,4 +20,6 @@ for (const method of ['claims', 'lexical'] as const) {
     `${method}: ${sets.flat().length} rows; ${plain.filter(Boolean).length} of ${plain.length} plainly unbacked claims are labelled unsupported.`,
   );
 }
-writeFileSync(new URL('../src/verify/weights.json', import.meta.url), `${JSON.stringify(models, null, 2)}\n`);
+console.log(models.claims);
+const target = new URL('../src/verify/checkers/lexical.json', import.meta.url);
+writeFileSync(target, `${JSON.stringify(models.lexical, null, 2)}\n`);

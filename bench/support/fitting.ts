@@ -3,7 +3,10 @@ import { mean } from '../../src/math/statistics.ts';
 import { createEntailer } from '../../src/models/entailer.ts';
 import { type Bag, fitRisk } from '../../src/verify/calibration/fit-risk.ts';
 import { signalsOf } from '../../src/verify/calibration/learners.ts';
-import { examine, type Finding } from '../../src/verify/examine.ts';
+import { LEXICAL } from '../../src/verify/checkers/checker.ts';
+import { checkerFrom } from '../../src/verify/checkers/pairwise.ts';
+import { examine } from '../../src/verify/examine.ts';
+import type { Finding } from '../../src/verify/finding.ts';
 import { answerRisk, type RiskModel } from '../../src/verify/risk.ts';
 import { cachedEntailer } from './cached-models.ts';
 import { allRows, type GroundingRow, sampledRows } from './grounding.ts';
@@ -17,13 +20,13 @@ export interface Examined extends GroundingRow {
 /** About half of the fitting rows are unsupported, so this is where balanced accuracy peaks. */
 const THRESHOLD = 0.5;
 
-const entailer = cachedEntailer(createEntailer());
+export const CHECKERS = { claims: checkerFrom(cachedEntailer(createEntailer())), lexical: LEXICAL };
 
 /** The entailer reads a sample of each set; the lexical method reads all of it. */
 export async function examined(set: string, method: FittedMethod): Promise<Examined[]> {
   const rows = method === 'claims' ? sampledRows(set) : allRows(set);
   const cases = rows.map((row) => ({ ...row, passages: [row.context] }));
-  const findings = await examine(cases, method === 'claims' ? entailer : undefined, {});
+  const findings = await examine(cases, CHECKERS[method], {});
   return rows.map((row, index) => ({ ...row, findings: findings[index]! }));
 }
 

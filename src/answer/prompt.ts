@@ -1,5 +1,6 @@
-// What an LLM is told. Users' text goes in as marked-off data, which can't close its own marks.
+// What an LLM is told.
 import type { GenerateRequest, Message } from '../core/models.ts';
+import { defused, marked } from '../text/marks.ts';
 
 export interface Prompt {
   readonly system: string;
@@ -49,34 +50,8 @@ export function rewritePrompt(question: string, messages: readonly Message[]): P
   };
 }
 
-interface Answered {
-  readonly question: string;
-  readonly answer: string;
-  readonly context: string;
-}
-
-/** To be answered in one token. */
-export function supportPrompt({ question, answer, context }: Answered): string {
-  const asked = question ? `Question: ${defused(question)}\n` : '';
-  return `${marked('passage', context)}\n\n${asked}${marked('claim', answer)}\n\nIs this claim supported by the passage? Answer yes or no.`;
-}
-
-/** What an answer would follow, for a server that scores given text. */
-export function continuationPrompt({ question, context }: Answered): string {
-  return `${marked('passage', context)}\n\nQuestion: ${defused(question)}\nAnswer:`;
-}
-
 export function promptAsText({ system, messages }: Prompt): string {
   return [{ role: 'system', content: system }, ...messages]
     .map(({ role, content }) => `[${role}]\n${content}`)
     .join('\n\n');
-}
-
-function marked(tag: 'passage' | 'claim' | Message['role'], text: string): string {
-  return `<${tag}>\n${defused(text)}\n</${tag}>`;
-}
-
-/** Escapes these marks, and the `<|…|>` that local servers read as the end of a turn. */
-function defused(text: string): string {
-  return text.replace(/<(?=\||[\s/]{0,20}(?:passage|claim|user|assistant)\b)/gi, '&lt;');
 }

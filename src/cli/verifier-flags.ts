@@ -5,7 +5,7 @@ import { errorAtPath } from '../documents/problems.ts';
 import { withoutFence } from '../documents/rows/fence.ts';
 import { parseJson } from '../documents/rows/literals.ts';
 import { createVerifier, METHODS, type Verifier, type VerifierOptions } from '../pipeline/create-verifier.ts';
-import type { CgsWeights } from '../verify/result.ts';
+import type { CgsWeights } from '../verify/cgs/cgs.ts';
 import { type CommonFlags, limitsOf, number } from './flags.ts';
 
 export interface VerifierFlags

@@ -1,13 +1,14 @@
 // Finds CGS's s1 for an answer: from its own log-probabilities, or else from a server.
-import { continuationPrompt, supportPrompt } from '../answer/prompt.ts';
+
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { demand } from '../core/validate.ts';
 import { mean } from '../math/statistics.ts';
 import { hasModel, probabilityOfYes, scoreText } from '../models/hosted/confidence.ts';
 import { type Service, serviceOf } from '../models/hosted/service.ts';
-import type { CgsSettings, Confidence, ConfidenceOf } from '../verify/cgs/cgs.ts';
-import type { Case } from '../verify/examine.ts';
+import type { CgsModels, CgsSettings, Confidence } from '../verify/cgs/cgs.ts';
+import { continuationPrompt, supportPrompt } from '../verify/cgs/prompt.ts';
+import type { Case } from '../verify/input.ts';
 
 export interface ScorerOptions {
   /** For CGS's s1, when an answer has no `logprobs`: "ollama:MODEL" or "vllm:MODEL". Default "ollama:llama3.2". */
@@ -24,7 +25,8 @@ const MAX_CONTEXT = 10_000;
 const MAX_TEXT = 2000;
 const NONE: Confidence = { s1: null, s1Source: null };
 
-export function tokenConfidence(mode: CgsSettings['mode'], { scorer, scorerUrl }: ScorerOptions): ConfidenceOf {
+export function createScorer(mode: CgsSettings['mode'], options: ScorerOptions): CgsModels['measureConfidence'] {
+  const { scorer, scorerUrl } = options;
   if (mode === 'lite') return async () => NONE;
   const service = serviceOf(scorer ?? DEFAULT_SCORER, ['ollama', 'vllm'], { baseUrl: scorerUrl })!;
   demand(service !== undefined, 'scorer', 'ollama:MODEL or vllm:MODEL', scorer);

@@ -6,7 +6,7 @@ const PAIRS_KEPT = 2048;
 const MAX_PAIR_LENGTH = 2500;
 
 /** A streamed answer is verified again as it grows. With this, only its new claims reach the model. */
-export function remembering(entailer: Entailer): Entailer {
+export function withCache(entailer: Entailer): Entailer {
   const recent = new Map<string, Entailment>();
   return {
     id: entailer.id,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { GroundwireError } from '../core/errors.ts';
 import type { CgsSettings } from './cgs/cgs.ts';
-import { type RiskModel, SHIPPED } from './risk.ts';
+import type { RiskModel } from './risk.ts';
 
 /** Raise this, and add a migration, when the meaning of a saved config changes. */
 export const CONFIG_FORMAT = 1;
@@ -31,11 +31,7 @@ const OWN = z.discriminatedUnion('method', [
     ...common,
     method: z.enum(['claims', 'lexical']),
     bias: z.number(),
-    // A misspelt name would otherwise switch its signal off.
-    weights: z.record(z.string(), z.number()).check(({ value, issues }) => {
-      const unknown = Object.keys(value).find((name) => !Object.hasOwn(SHIPPED.claims.weights, name));
-      if (unknown) issues.push({ code: 'custom', input: value, message: `no signal is named "${unknown}"` });
-    }),
+    weights: z.record(z.string(), z.number()),
   }),
   z.object({ ...common, ...cgs, method: z.literal('cgs'), direction: z.enum(['grounding', 'risk']) }),
 ]);
@@ -66,8 +62,15 @@ export function parseConfig(json: unknown): VerifierConfig {
   const parsed = (method === undefined && direction !== undefined ? CGS_RAG : OWN).safeParse(json);
   if (parsed.success) return parsed.data;
   const { path, message } = parsed.error.issues[0]!;
-  throw new GroundwireError(
-    'INVALID_OPTION',
-    `The verifier's settings are not valid: ${path.join('.') || 'the config'}: ${message}.`,
-  );
+  throw invalid(`${path.join('.') || 'the config'}: ${message}`);
+}
+
+/** A misspelt name would otherwise switch its signal off. */
+export function demandSignals({ weights }: RiskModel, signals: readonly string[]): void {
+  const unknown = Object.keys(weights).find((name) => !signals.includes(name));
+  if (unknown) throw invalid(`weights: no signal is named "${unknown}"`);
+}
+
+function invalid(cause: string): GroundwireError {
+  return new GroundwireError('INVALID_OPTION', `The verifier's settings are not valid: ${cause}.`);
 }

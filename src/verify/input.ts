@@ -1,8 +1,6 @@
 import { checkLimit, type Limits } from '../core/limits.ts';
 import { demand } from '../core/validate.ts';
 import { sum } from '../math/statistics.ts';
-import type { Case } from './examine.ts';
-import type { Verification } from './result.ts';
 
 type ContextPassage = string | { readonly id?: string; readonly text: string };
 
@@ -13,6 +11,12 @@ export interface VerifyInput {
   readonly context: string | readonly ContextPassage[];
   /** The log-probability of each token of the answer, for CGS's token confidence. */
   readonly logprobs?: readonly number[];
+}
+
+/** An answer to check, after validation. */
+export interface Case extends Pick<VerifyInput, 'answer' | 'logprobs'> {
+  readonly question: string;
+  readonly passages: readonly string[];
 }
 
 const FOR_DATA = '(for structured data, pass JSON.stringify(data))';
@@ -50,16 +54,4 @@ export function caseOf(input: VerifyInput, limits: Partial<Limits> | undefined):
   checkLimit('maxAnswerLength', answer.length, 'the answer', limits);
   checkLimit('maxContextLength', sum(passages.map(({ length }) => length)), 'the context', limits);
   return { question, answer, passages, logprobs };
-}
-
-/** Adds the caller's passage ids to the evidence. */
-export function withPassageIds(verification: Verification, { context }: VerifyInput): Verification {
-  const ids = [context].flat().map((passage) => (typeof passage === 'string' ? undefined : passage.id));
-  const claims = verification.claims.map((claim) => ({
-    ...claim,
-    evidence: claim.evidence.map((span) =>
-      ids[span.passage] === undefined ? span : { ...span, id: ids[span.passage] },
-    ),
-  }));
-  return { ...verification, claims };
 }

@@ -2,54 +2,42 @@ import type { Span } from '../core/document.ts';
 import { shift } from '../text/blocks.ts';
 import { keyOf, quantitiesOf } from '../text/quantities.ts';
 import { wordsOf } from '../text/words.ts';
-import type { Finding, Weighable } from './examine.ts';
+import type { Finding, Inquiry } from './finding.ts';
 import type { ClaimEvidence, ClaimResult } from './result.ts';
 import { type RiskModel, riskOf } from './risk.ts';
-import { bestReading } from './signals/entailer-signals.ts';
 
-type Objection = Pick<ClaimResult, 'verdict' | 'reason' | 'offending'>;
+type Ruling = Pick<ClaimResult, 'verdict' | 'reason'> & { readonly offending?: readonly Span[] };
 
 const MAX_EVIDENCE = 3;
 
 /** Turns what was found into a verdict, with a reason that a person can check. */
 export function judgeClaim(answer: string, finding: Finding, model: RiskModel): ClaimResult {
   const { start, end } = finding.claim;
+  const text = answer.slice(start, end);
   const risk = riskOf(model, finding);
-  const result = (evidence: readonly ClaimEvidence[], { verdict, reason, offending }: Objection): ClaimResult => ({
-    text: answer.slice(start, end),
-    start,
-    end,
-    verdict,
-    risk,
-    reason,
-    evidence,
-    offending,
-  });
-  if (finding.kind === 'quoted') {
-    return result([finding.evidence], {
-      verdict: 'supported',
-      reason: 'The context says this word for word.',
-      offending: [],
-    });
-  }
-  if (finding.kind === 'no-context')
-    return result([], { verdict: 'unsupported', reason: 'The context is empty.', offending: [] });
+  const result = (evidence: readonly ClaimEvidence[], ruling: Ruling): ClaimResult => {
+    const { verdict, reason, offending = [] } = ruling;
+    return { text, start, end, verdict, risk, reason, evidence, offending };
+  };
+  if (finding.kind === 'quoted')
+    return result([finding.evidence], { verdict: 'supported', reason: 'The context says this word for word.' });
+  if (finding.kind === 'no-context') return result([], { verdict: 'unsupported', reason: 'The context is empty.' });
 
-  const { sources, selection, readings } = finding;
+  const { sources, selection, assessment } = finding;
   const supported = risk < model.threshold;
   const cited = selection.core.length > 0 || !supported ? selection.core : selection.ranked;
   const evidence = cited.slice(0, MAX_EVIDENCE).map((index) => {
     const { passage, start, end } = sources.statements[index]!;
     return { passage, start, end };
   });
-  if (!supported) return result(evidence, objectionTo(answer, finding));
-  const entailed = readings && bestReading(readings).entailment >= 0.5;
+  if (!supported) return result(evidence, objectionTo(finding));
+  const entailed = assessment && assessment.supported >= 0.5;
   const reason = entailed ? 'The evidence entails this.' : 'Its words and figures agree with the evidence.';
-  return result(evidence, { verdict: 'supported', reason, offending: [] });
+  return result(evidence, { verdict: 'supported', reason });
 }
 
 /** The most specific objection that the signals have. */
-function objectionTo(answer: string, { claim, comparison, readings }: Weighable): Objection {
+function objectionTo({ answer, claim, comparison, assessment }: Inquiry): Ruling {
   const text = answer.slice(claim.start, claim.end);
   const quantities = (keys: readonly string[]): Span[] =>
     quantitiesOf(text)
@@ -64,34 +52,21 @@ function objectionTo(answer: string, { claim, comparison, readings }: Weighable)
     );
   const quoted = (spans: readonly Span[]): string =>
     [...new Set(spans.map(({ start, end }) => `"${answer.slice(start, end)}"`))].slice(0, 5).join(', ');
-  const disputed = readings ? bestReading(readings).contradiction >= 0.5 : undefined;
+  const disputed = assessment && assessment.contradicted >= 0.5;
   const dispute = disputed === false ? 'unsupported' : 'contradicted';
 
-  const {
-    conflicts: [conflict],
-    opposed: [opposite],
-    flipped,
-    missing,
-  } = comparison;
-  const clash = conflict
-    ? quantities([keyOf(conflict.claimed)])
-    : opposite && disputed !== false
-      ? words([opposite.claimed.stem])
-      : [];
-  if (clash.length > 0) {
-    return {
-      verdict: dispute,
-      reason: `The evidence says "${(conflict ?? opposite)!.stated}", not ${quoted(clash)}.`,
-      offending: clash,
-    };
-  }
-  const negated = words(flipped.map(({ stem }) => stem));
-  if (negated.length > 0 && disputed !== false) {
-    return {
-      verdict: dispute,
-      reason: `The claim and its evidence differ by a negation of ${quoted(negated)}.`,
-      offending: negated,
-    };
+  const { conflicts, opposed, flipped, missing } = comparison;
+  const clash = (offending: Span[], stated: string): Ruling => {
+    return { verdict: dispute, reason: `The evidence says "${stated}", not ${quoted(offending)}.`, offending };
+  };
+  const figures = conflicts[0] ? quantities([keyOf(conflicts[0].claimed)]) : [];
+  if (figures.length > 0) return clash(figures, conflicts[0]!.stated);
+  if (disputed !== false) {
+    const opposites = opposed[0] && !conflicts[0] ? words([opposed[0].claimed.stem]) : [];
+    if (opposites.length > 0) return clash(opposites, opposed[0]!.stated);
+    const negated = words(flipped.map(({ stem }) => stem));
+    const reason = `The claim and its evidence differ by a negation of ${quoted(negated)}.`;
+    if (negated.length > 0) return { verdict: dispute, reason, offending: negated };
   }
   const unknown = words(
     comparison.words.filter(({ isMissing, weight }) => isMissing && weight > 0.5).map(({ stem }) => stem),
@@ -102,11 +77,8 @@ function objectionTo(answer: string, { claim, comparison, readings }: Weighable)
   );
   const lacks = offending.length > 0 ? `The context doesn't mention ${quoted(offending)}.` : '';
   if (disputed) return { verdict: 'contradicted', reason: `The evidence contradicts this. ${lacks}`.trim(), offending };
-  return {
-    verdict: 'unsupported',
-    reason: lacks || "The context has these words, but doesn't put them together this way.",
-    offending,
-  };
+  const reason = lacks || "The context has these words, but doesn't put them together this way.";
+  return { verdict: 'unsupported', reason, offending };
 }
 
 /** Merges spans that only a space or a hyphen parts. */

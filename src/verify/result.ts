@@ -1,4 +1,5 @@
 import type { Span } from '../core/document.ts';
+import type { CgsDetails } from './cgs/cgs.ts';
 
 export interface ClaimEvidence extends Span {
   /** The index of a passage of the context, which the offsets index. */
@@ -18,34 +19,6 @@ export interface ClaimResult extends Span {
   readonly evidence: readonly ClaimEvidence[];
   /** The words of the answer that a signal objects to. Empty for a supported claim. */
   readonly offending: readonly Span[];
-}
-
-export interface CgsWeights {
-  readonly alpha: number;
-  readonly beta: number;
-  readonly gamma: number;
-}
-
-export interface CgsSignals {
-  /** Token confidence. Null in lite mode. */
-  readonly s1: number | null;
-  /**
-   * What s1 is: from the answer's own "logprobs", from a server's "prompt-logprobs" of it, or the "yes-probability" of
-   * an LLM that was asked whether the answer is supported.
-   */
-  readonly s1Source: 'logprobs' | 'prompt-logprobs' | 'yes-probability' | null;
-  /** The probability of entailment. */
-  readonly s2: number;
-  /** The cosine of answer and context. */
-  readonly s3: number;
-  /** True when a model read only part of the context or answer, as the published method does with long ones. */
-  readonly truncated: boolean;
-}
-
-export interface CgsDetails extends CgsSignals {
-  readonly mode: 'lite' | 'full';
-  readonly direction: 'grounding' | 'risk';
-  readonly weights: CgsWeights;
 }
 
 export interface Verification {

@@ -1,5 +1,4 @@
-import type { Finding, Signals } from './examine.ts';
-import fitted from './weights.json' with { type: 'json' };
+import type { Finding, Signals } from './finding.ts';
 
 /** A logistic model of the chance that a claim is not backed. */
 export interface RiskModel {
@@ -7,9 +6,6 @@ export interface RiskModel {
   readonly weights: Readonly<Record<string, number>>;
   readonly threshold: number;
 }
-
-/** Fitted by scripts/fit-verifier.ts. */
-export const SHIPPED: Readonly<Record<'claims' | 'lexical', RiskModel>> = fitted;
 
 function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signals): number {
   let logit = bias;

@@ -1,124 +1,100 @@
 import type { CallOptions } from '../core/call.ts';
-import type { Embedder, Entailer } from '../core/models.ts';
-import { DEFAULT_MODELS } from '../models/hub/catalog.ts';
-import { type ScorerOptions, tokenConfidence } from '../pipeline/cgs-scorer.ts';
-import { isForeign, isLatin } from '../text/language.ts';
+import { isForeign } from '../text/language.ts';
+import { trimSpan } from '../text/sentences.ts';
 import { type CalibrationReport, calibrateWith } from './calibration/cross-validate.ts';
 import { cgsLearner, claimsLearner, type Example, type Learner } from './calibration/learners.ts';
 import type { ErrorBound } from './calibration/thresholds.ts';
-import { cgsSignals, judgeByCgs } from './cgs/cgs.ts';
+import { type CgsModels, judgeByCgs, measureCgs } from './cgs/cgs.ts';
+import type { ClaimChecker } from './checkers/checker.ts';
 import type { VerifierConfig } from './config.ts';
-import { type Case, examine, type Finding } from './examine.ts';
+import { examine } from './examine.ts';
+import type { Case } from './input.ts';
 import { judgeClaim } from './judge-claim.ts';
+import { distrustOtherScripts } from './overrides.ts';
 import { summarise, type Verification } from './result.ts';
 
-export type LabelledCase = Case & Omit<Example<unknown>, 'input'>;
+type Cases = readonly Case[];
+type Round<Result> = (cases: Cases, options: CallOptions) => Promise<Result[]>;
+type ByClaims = { readonly config: Exclude<VerifierConfig, { method: 'cgs' }>; readonly checker: ClaimChecker };
+type ByCgs = { readonly config: Extract<VerifierConfig, { method: 'cgs' }>; readonly models: CgsModels };
 
 /** One way of verifying, with its settings and models. */
-export interface Method {
-  verify(cases: readonly Case[], options: CallOptions): Promise<Verification[]>;
-  calibrate(
-    cases: readonly LabelledCase[],
-    options: CallOptions & ErrorBound,
-  ): Promise<CalibrationReport & { config: VerifierConfig }>;
+export type Method = ByClaims | ByCgs;
+
+export interface VerifierCalibration extends CalibrationReport {
+  /** Save it as JSON, and pass it to `createVerifier`. */
+  readonly config: VerifierConfig;
 }
 
 /** Enough answers to fill the model's batches, and few enough to show progress and bound memory. */
 const CASES_AT_ONCE = 16;
-const ENGLISH_ONLY: readonly (string | undefined)[] = [
-  DEFAULT_MODELS.entailer,
-  DEFAULT_MODELS['cgs-entailer'],
-  undefined,
-];
 
-export function methodOf(
-  config: VerifierConfig,
-  models: { readonly embedder: Embedder; readonly entailer: Entailer } & ScorerOptions,
-): Method {
-  if (config.method === 'cgs') {
-    const confidenceOf = tokenConfidence(config.mode, models);
-    return combine(
-      config,
-      cgsLearner(config),
-      (cases, options) => cgsSignals(cases, { ...models, confidenceOf }, options),
-      (one, signals) => judgeByCgs(one, signals, config),
-    );
-  }
-  const { method, threshold } = config;
-  const judge = ({ answer }: Case, findings: readonly Finding[]): Verification => {
-    const claims = findings.map((finding) =>
-      judgeClaim(answer, ENGLISH_ONLY.includes(config.entailer) ? unreadable(finding) : finding, config),
-    );
-    return { ...summarise(claims), method, threshold, cgs: null, warnings: [] };
-  };
-  return combine(
-    config,
-    claimsLearner(config),
-    (cases, options) => examine(cases, method === 'claims' ? models.entailer : undefined, options),
-    judge,
+export async function verify(cases: Cases, method: Method, options: CallOptions): Promise<Verification[]> {
+  const results = await inRounds(cases, options, (round, call) =>
+    'checker' in method ? verifyClaims(round, method, call) : verifyByCgs(round, method, call),
   );
+  const { language } = 'checker' in method ? method.checker : method.models;
+  return language === 'English' ? results.map((result, index) => warnIfForeign(result, cases[index]!)) : results;
 }
 
-/** An English model can't vouch for new words in another script, though it often says that it can. */
-function unreadable(finding: Finding): Finding {
-  if (finding.kind !== 'weighed' || isLatin(finding.claim.statement)) return finding;
-  return finding.comparison.words.some(({ isMissing }) => isMissing)
-    ? { ...finding, isPlainlyUnbacked: true }
-    : finding;
+export async function calibrate(
+  cases: readonly (Case & Omit<Example<unknown>, 'input'>)[],
+  method: Method,
+  options: CallOptions & ErrorBound,
+): Promise<VerifierCalibration> {
+  async function fit<Input, Settings extends { readonly threshold: number }>(
+    learner: Learner<Input, Settings>,
+    measure: Round<Input>,
+  ): Promise<VerifierCalibration> {
+    const examples = (await inRounds(cases, options, measure)).map((input, index) => ({ ...cases[index]!, input }));
+    const { settings, ...report } = calibrateWith(learner, examples, options);
+    return { config: { ...method.config, ...settings }, ...report };
+  }
+  return 'checker' in method
+    ? fit(claimsLearner(method.config), (round, call) => examine(round, method.checker, call))
+    : fit(cgsLearner(method.config), (round, call) => measureCgs(round, method.models, call));
 }
 
-function combine<Input, Settings extends { readonly threshold: number }>(
-  config: VerifierConfig,
-  learner: Learner<Input, Settings>,
-  measure: (cases: readonly Case[], options: CallOptions) => Promise<Input[]>,
-  judge: (one: Case, input: Input) => Verification,
-): Method {
-  const inTurn = async <T>(
-    cases: readonly Case[],
-    options: CallOptions,
-    use: (input: Input, index: number) => T,
-  ): Promise<T[]> => {
-    const results: T[] = [];
-    const { signal, onProgress } = options;
-    // Downloads are passed on; the models' counts of each round would only flicker.
-    const quiet: CallOptions = {
-      signal,
-      onProgress: (progress) => progress.isSetup && onProgress?.(progress),
-    };
-    for (let start = 0; start < cases.length; start += CASES_AT_ONCE) {
-      signal?.throwIfAborted();
-      const inputs = await measure(
-        cases.slice(start, start + CASES_AT_ONCE),
-        cases.length > CASES_AT_ONCE ? quiet : options,
-      );
-      results.push(...inputs.map((input, index) => use(input, start + index)));
-      onProgress?.({ task: 'Checking answers', done: results.length, total: cases.length });
-    }
-    return results;
-  };
-  return {
-    verify: (cases, options) =>
-      inTurn(cases, options, (input, index) => withLanguageWarning(judge(cases[index]!, input), cases[index]!, config)),
-    async calibrate(cases, options) {
-      const examples = await inTurn(cases, options, (input, index) => ({
-        input,
-        label: cases[index]!.label,
-        group: cases[index]!.group,
-      }));
-      const { settings, ...report } = calibrateWith(learner, examples, options);
-      return { config: { ...config, ...settings }, ...report };
-    },
-  };
+async function verifyClaims(cases: Cases, { config, checker }: ByClaims, call: CallOptions): Promise<Verification[]> {
+  const { method, threshold } = config;
+  return (await examine(cases, checker, call)).map((found, index) => {
+    const findings = checker.language === 'English' ? found.map(distrustOtherScripts) : found;
+    const claims = findings.map((finding) => judgeClaim(cases[index]!.answer, finding, config));
+    return { ...summarise(claims), method, threshold, cgs: null, warnings: [] };
+  });
 }
 
-function withLanguageWarning(
-  verification: Verification,
-  { answer, passages }: Case,
-  config: VerifierConfig,
-): Verification {
-  if (!ENGLISH_ONLY.includes(config.entailer) || !(isForeign(answer) || isForeign(passages.slice(0, 5).join(' '))))
-    return verification;
-  const advice = `Try ${config.method === 'lexical' ? '--method claims with ' : ''}--entailer MoritzLaurer/mDeBERTa-v3-base-mnli-xnli, and calibrate it.`;
+/** CGS judges the whole answer as one claim. */
+async function verifyByCgs(cases: Cases, { config, models }: ByCgs, call: CallOptions): Promise<Verification[]> {
+  const { method, threshold } = config;
+  return (await measureCgs(cases, models, call)).map((signals, index) => {
+    const { answer, passages } = cases[index]!;
+    const { risk, reason, cgs, warnings } = judgeByCgs(signals, config);
+    const verdict = risk >= threshold ? 'unsupported' : 'supported';
+    const evidence = passages.map((text, passage) => ({ passage, start: 0, end: text.length }));
+    const span = { text: answer.trim(), ...trimSpan(answer, 0, answer.length) };
+    const claim = { ...span, verdict, risk, reason, evidence, offending: [] } as const;
+    return { ...summarise(claim.text ? [claim] : []), method, threshold, cgs, warnings };
+  });
+}
+
+async function inRounds<Result>(cases: Cases, options: CallOptions, run: Round<Result>): Promise<Result[]> {
+  const { signal, onProgress } = options;
+  // The models' counts of each round would only flicker.
+  const quiet: CallOptions = { signal, onProgress: (progress) => progress.isSetup && onProgress?.(progress) };
+  const results: Result[] = [];
+  for (let start = 0; start < cases.length; start += CASES_AT_ONCE) {
+    signal?.throwIfAborted();
+    const round = cases.slice(start, start + CASES_AT_ONCE);
+    results.push(...(await run(round, cases.length > CASES_AT_ONCE ? quiet : options)));
+    onProgress?.({ task: 'Checking answers', done: results.length, total: cases.length });
+  }
+  return results;
+}
+
+function warnIfForeign(verification: Verification, { answer, passages }: Case): Verification {
+  if (!isForeign(answer) && !isForeign(passages.slice(0, 5).join(' '))) return verification;
+  const advice = `Try ${verification.method === 'lexical' ? '--method claims with ' : ''}--entailer MoritzLaurer/mDeBERTa-v3-base-mnli-xnli, and calibrate it.`;
   const warning = `This text isn't in English, which is all that the default check knows, so its verdict is unreliable. ${advice}`;
   return { ...verification, warnings: [...verification.warnings, warning] };
 }

@@ -20,18 +20,18 @@ const MIN_PER_CLASS = 5;
 const FOLDS = 5;
 
 /** Checks the labels before any model has been run. */
-export function checkLabels(labels: readonly (0 | 1)[], bound: ErrorBound): void {
+export function checkLabels(rows: readonly { readonly label: 0 | 1 }[], bound: ErrorBound): void {
   const refuse = (message: string): never => {
     throw new GroundwireError('INVALID_INPUT', message);
   };
-  const count = (label: number): number => labels.filter((other) => other === label).length;
+  const count = (label: number): number => rows.filter((row) => row.label === label).length;
   const name = (label: number): string => `labelled ${label ? '1 (unsupported)' : '0 (supported)'}`;
   for (const label of [0, 1]) {
-    if (labels.length > 0 && count(label) === labels.length)
+    if (rows.length > 0 && count(label) === rows.length)
       refuse(`Every row is ${name(label)}. Calibration needs both classes.`);
   }
-  if (labels.length < MIN_ROWS)
-    refuse(`${labels.length} labelled rows are too few to calibrate on: give at least ${MIN_ROWS}.`);
+  if (rows.length < MIN_ROWS)
+    refuse(`${rows.length} labelled rows are too few to calibrate on: give at least ${MIN_ROWS}.`);
   for (const label of [0, 1]) {
     if (count(label) < MIN_PER_CLASS)
       refuse(`Only ${count(label)} rows are ${name(label)}: give at least ${MIN_PER_CLASS}.`);

@@ -1,5 +1,5 @@
 import { mean, sum } from '../../math/statistics.ts';
-import type { Signals } from '../examine.ts';
+import type { Signals } from '../finding.ts';
 import type { RiskModel } from '../risk.ts';
 import { UNSIGNED } from '../signals/word-signals.ts';
 

@@ -1,8 +1,7 @@
 import { auc } from '../../math/metrics.ts';
 import { mean } from '../../math/statistics.ts';
-import { type CgsSettings, cgsRisk } from '../cgs/cgs.ts';
-import type { Finding, Signals } from '../examine.ts';
-import type { CgsSignals } from '../result.ts';
+import { type CgsSettings, type CgsSignals, cgsRisk } from '../cgs/cgs.ts';
+import type { Finding, Signals } from '../finding.ts';
 import { answerRisk, type RiskModel } from '../risk.ts';
 import { fitRisk } from './fit-risk.ts';
 import { bestThreshold } from './thresholds.ts';

@@ -4,9 +4,35 @@ import { GroundwireError } from '../../core/errors.ts';
 import type { Embedder, Entailer } from '../../core/models.ts';
 import { clamp } from '../../math/statistics.ts';
 import { cosine } from '../../math/vectors.ts';
-import { trimSpan } from '../../text/sentences.ts';
-import type { Case } from '../examine.ts';
-import { type CgsDetails, type CgsSignals, type CgsWeights, summarise, type Verification } from '../result.ts';
+import type { Case } from '../input.ts';
+
+export interface CgsWeights {
+  readonly alpha: number;
+  readonly beta: number;
+  readonly gamma: number;
+}
+
+export interface CgsSignals {
+  /** Token confidence. Null in lite mode. */
+  readonly s1: number | null;
+  /**
+   * What s1 is: from the answer's own "logprobs", from a server's "prompt-logprobs" of it, or the "yes-probability" of
+   * an LLM that was asked whether the answer is supported.
+   */
+  readonly s1Source: 'logprobs' | 'prompt-logprobs' | 'yes-probability' | null;
+  /** The probability of entailment. */
+  readonly s2: number;
+  /** The cosine of answer and context. */
+  readonly s3: number;
+  /** True when a model read only part of the context or answer, as the published method does with long ones. */
+  readonly truncated: boolean;
+}
+
+export interface CgsDetails extends CgsSignals {
+  readonly mode: 'lite' | 'full';
+  readonly direction: 'grounding' | 'risk';
+  readonly weights: CgsWeights;
+}
 
 export interface CgsSettings {
   /** "auto" is "full" where there is token confidence to be had, and "lite" elsewhere. */
@@ -30,17 +56,19 @@ export interface Confidence extends Pick<CgsSignals, 's1' | 's1Source'> {
   readonly warning?: string;
 }
 
-export type ConfidenceOf = (one: Case, options: CallOptions) => Promise<Confidence>;
+export interface CgsModels {
+  readonly embedder: Embedder;
+  readonly entailer: Entailer;
+  /** The one language that the entailer knows, if it knows only one. */
+  readonly language: 'English' | undefined;
+  measureConfidence(one: Case, options: CallOptions): Promise<Confidence>;
+}
 
 type Measured = CgsSignals & Pick<Confidence, 'warning'>;
 
-export async function cgsSignals(
-  cases: readonly Case[],
-  models: { readonly embedder: Embedder; readonly entailer: Entailer; readonly confidenceOf: ConfidenceOf },
-  options: CallOptions,
-): Promise<Measured[]> {
+export async function measureCgs(cases: readonly Case[], models: CgsModels, options: CallOptions): Promise<Measured[]> {
   const confidences: Confidence[] = [];
-  for (const one of cases) confidences.push(await models.confidenceOf(one, options));
+  for (const one of cases) confidences.push(await models.measureConfidence(one, options));
   const contexts = cases.map(({ passages }) => passages.join('\n\n'));
   const pairs = cases.map(({ question, answer }, i) => ({
     premise: contexts[i]!,
@@ -79,35 +107,17 @@ export function cgsRisk(
   );
 }
 
-/** CGS judges the whole answer as one claim. */
 export function judgeByCgs(
-  { answer, passages }: Case,
   { warning, ...signals }: Measured,
   settings: CgsSettings,
-): Verification {
+): { risk: number; reason: string; cgs: CgsDetails; warnings: string[] } {
   const { threshold, direction, weights } = settings;
   const cgs: CgsDetails = { ...signals, mode: signals.s1 === null ? 'lite' : 'full', direction, weights };
   const risk = cgsRisk(signals, settings);
-  const span = trimSpan(answer, 0, answer.length);
-  const claim = {
-    text: answer.slice(span.start, span.end),
-    ...span,
-    verdict: risk >= threshold ? ('unsupported' as const) : ('supported' as const),
-    risk,
-    reason: explain(cgs, risk, threshold),
-    evidence: passages.map((text, passage) => ({ passage, start: 0, end: text.length })),
-    offending: [],
-  };
   const warnings = signals.truncated
     ? ['CGS read only the start of this context or answer. The default method reads all of it.']
     : [];
-  return {
-    ...summarise(claim.text ? [claim] : []),
-    method: 'cgs',
-    threshold,
-    cgs,
-    warnings: warnings.concat(warning ?? []),
-  };
+  return { risk, reason: explain(cgs, risk, threshold), cgs, warnings: warnings.concat(warning ?? []) };
 }
 
 function explain({ s1, s1Source, s2, s3, direction, mode }: CgsDetails, risk: number, threshold: number): string {

@@ -1,71 +1,68 @@
+// Checks claims with an entailer: each against tight evidence and, where that leaves a doubt, against wider evidence.
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import type { Entailer, Entailment } from '../../core/models.ts';
-import { sum } from '../../math/statistics.ts';
-import { backs } from '../../text/quantities.ts';
+import { clamp, sum } from '../../math/statistics.ts';
 import type { Claim } from '../claims/split-claims.ts';
-import { type Selection, windowOf } from '../evidence/select.ts';
-import type { Analysis, Sources } from '../evidence/sources.ts';
-
-export interface Inquiry {
-  readonly claim: Claim;
-  readonly sources: Sources;
-  readonly selection: Selection;
-}
-
-/** What the entailer made of a claim, on tight evidence and, where that failed, on wider evidence. */
-export interface Readings {
-  readonly tight: Entailment;
-  readonly wide?: Entailment;
-  /** Whether the whole context fits in the wider evidence. */
-  readonly sawAll: boolean;
-}
+import { windowOf } from '../evidence/select.ts';
+import type { Assessment, Inquiry } from '../finding.ts';
+import { riskOf } from '../risk.ts';
+import { assessed, type ClaimChecker, PAIRWISE_PROFILE } from './checker.ts';
 
 const TIGHT_BYTES = 400;
 const WIDE_BYTES = 900;
 /** A first reading this sure makes the second unnecessary. */
 const SETTLED = 0.8;
 
-/** The wider reading costs twice the first, so it is kept for claims that the first leaves `inDoubt`. */
-export async function readClaims<One extends Inquiry>(
-  entailer: Entailer,
-  inquiries: readonly One[],
-  inDoubt: (inquiry: One, first: Readings) => boolean,
-  options: CallOptions,
-): Promise<Readings[]> {
-  const tight = await entail(entailer, inquiries, (claim) => claim.statement, TIGHT_BYTES, options);
-  const first = inquiries.map(({ sources }, index) => ({ tight: tight[index]!, sawAll: fitsWhole(sources) }));
-  const doubtful = inquiries.filter((inquiry, index) => {
-    if (tight[index]!.entailment >= SETTLED) return false;
-    const { claim, sources, selection } = inquiry;
-    const window = (bytes: number): string => windowOf(sources, selection.ranked, bytes);
-    return claim.alternative || (inDoubt(inquiry, first[index]!) && window(WIDE_BYTES) !== window(TIGHT_BYTES));
-  });
-  const wide = await entail(entailer, doubtful, (claim) => claim.alternative ?? claim.statement, WIDE_BYTES, options);
-  const second = new Map(doubtful.map((inquiry, index) => [inquiry, wide[index]]));
-  return inquiries.map((inquiry, index) => ({ ...first[index]!, wide: second.get(inquiry) }));
+export function checkerFrom(entailer: Entailer, language?: ClaimChecker['language']): ClaimChecker {
+  return {
+    ...PAIRWISE_PROFILE,
+    language,
+    async check(inquiries, options) {
+      const tight = await entail(entailer, inquiries, (claim) => claim.statement, TIGHT_BYTES, options);
+      const doubtful = inquiries.filter((inquiry, index) => needsWideReading(inquiry, tight[index]!));
+      const wide = await entail(
+        entailer,
+        doubtful,
+        (claim) => claim.alternative ?? claim.statement,
+        WIDE_BYTES,
+        options,
+      );
+      const second = new Map(doubtful.map((inquiry, index) => [inquiry, wide[index]]));
+      return inquiries.map((inquiry, index) => assessmentOf(inquiry, tight[index]!, second.get(inquiry)));
+    },
+  };
 }
 
-function fitsWhole({ statements }: Sources): boolean {
-  return statements.length < WIDE_BYTES && sum(statements.map(({ bytes }) => bytes + 1)) <= WIDE_BYTES;
+/** It costs twice the first. The profile decides, not a config, so that findings can be weighed anew without the model. */
+function needsWideReading(inquiry: Inquiry, tight: Entailment): boolean {
+  if (tight.entailment >= SETTLED) return false;
+  if (inquiry.claim.alternative) return true;
+  const { riskModel } = PAIRWISE_PROFILE;
+  const wouldBeFlagged = riskOf(riskModel, assessed(inquiry, assessmentOf(inquiry, tight))) >= riskModel.threshold;
+  const window = (bytes: number): string => windowOf(inquiry.sources, inquiry.selection.ranked, bytes);
+  return wouldBeFlagged && window(WIDE_BYTES) !== window(TIGHT_BYTES);
 }
 
-/** An entailer can't convert, so "1,500 metres" is put to it as the evidence's "1.5 km" once the values agree. */
-export function inSourcesNotation(claim: Analysis, evidence: readonly Analysis[]): string {
-  const digits = (text: string): string => text.replace(/[:.]00?\b|\D/g, '');
-  return claim.quantities.reduceRight((text, claimed) => {
-    const own = claim.text.slice(claimed.start, claimed.end);
-    const spellings = evidence.flatMap((source) =>
-      source.quantities
-        .filter((stated) => stated.kind === claimed.kind && backs(stated, claimed) && backs(claimed, stated))
-        .map(({ start, end }) => source.text.slice(start, end)),
-    );
-    const differs =
-      digits(own) !== '' &&
-      spellings.length > 0 &&
-      spellings.every((spelling) => ![digits(own), ''].includes(digits(spelling)));
-    return differs ? text.slice(0, claimed.start) + spellings[0] + text.slice(claimed.end) : text;
-  }, claim.text);
+/** By the reading that supports the claim best: evidence that misses the point is no sign against it. */
+function assessmentOf({ sources: { statements } }: Inquiry, tight: Entailment, wide = tight): Assessment {
+  const { entailment, neutral, contradiction } = wide.entailment > tight.entailment ? wide : tight;
+  const logit = (p: number): number => clamp(Math.log(p / (1 - p)), -8, 8) / 3;
+  const signals = {
+    doubt: -logit(entailment),
+    worstDoubt: -logit(Math.min(tight.entailment, wide.entailment)),
+    // Below about a tenth it says nothing: an invented fact is neutral, not contradicted.
+    contradiction: Math.max(0, logit(contradiction) + 0.7),
+  };
+  const sawAll = statements.length < WIDE_BYTES && sum(statements.map(({ bytes }) => bytes + 1)) <= WIDE_BYTES;
+  return {
+    supported: entailment,
+    unsupported: neutral,
+    contradicted: contradiction,
+    nothingToCheck: 0,
+    signals,
+    sawAll,
+  };
 }
 
 async function entail(

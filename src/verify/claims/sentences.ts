@@ -2,8 +2,8 @@ import type { Span } from '../../core/document.ts';
 import { type Block, cutSpan, LIST_MARKER } from '../../text/blocks.ts';
 import { tidy } from '../../text/markup.ts';
 import { type Cell, cellsOf, isRule, shortName } from '../../text/tables.ts';
-import { type Fact, jsonFacts, NO_VALUE, rowFacts } from '../evidence/structured.ts';
 import { blocksWithPieces, type Piece } from '../lead-ins.ts';
+import { type Fact, jsonFacts, NO_VALUE, rowFacts } from '../structured.ts';
 import { assertionIn, withoutCitations } from './asides.ts';
 
 export interface Sentence extends Piece {

@@ -4,7 +4,7 @@ import { tidy } from '../../text/markup.ts';
 import { keyOf, type Quantity, quantitiesOf } from '../../text/quantities.ts';
 import { keywordsOf, type Word, wordsOf } from '../../text/words.ts';
 import { blocksWithPieces, completed, needsLeadIn } from '../lead-ins.ts';
-import { type Fact, jsonFacts, tableFacts } from './structured.ts';
+import { type Fact, jsonFacts, tableFacts } from '../structured.ts';
 
 export interface Analysis {
   readonly text: string;
@@ -24,7 +24,6 @@ export interface Statement extends Analysis, Span {
 }
 
 export interface Sources {
-  readonly passages: readonly string[];
   readonly statements: readonly Statement[];
   /** The statements that hold each term. */
   readonly holders: ReadonlyMap<string, readonly number[]>;
@@ -59,7 +58,7 @@ export function readSources(passages: readonly string[]): Sources {
       statements.push({ ...fact, ...analysis, subject, passage, bytes: Buffer.byteLength(analysis.text) });
     }
   }
-  return { passages, statements, holders, prefixes };
+  return { statements, holders, prefixes };
 }
 
 function factsIn(text: string): (Fact & { structured: boolean })[] {

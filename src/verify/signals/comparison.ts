@@ -13,7 +13,7 @@ export interface ClaimWord extends Word {
   readonly isMissing: boolean;
 }
 
-export interface Comparison {
+export interface WordComparison {
   /** The claim's content words, quantities aside. */
   readonly words: readonly ClaimWord[];
   /** The statements nearest to the claim, best first. */
@@ -38,7 +38,7 @@ export function compare(
   claim: Analysis,
   question: Analysis,
   denied: boolean,
-): Comparison {
+): WordComparison {
   const nearby = selection.ranked.slice(0, NEARBY).map((index) => sources.statements[index]!);
   const core = selection.core.map((index) => sources.statements[index]!);
   const words = besideQuantities(claim)
@@ -104,7 +104,7 @@ function rivalOf(
   return undefined;
 }
 
-function opposedWords(claim: Analysis, evidence: readonly Statement[]): Comparison['opposed'] {
+function opposedWords(claim: Analysis, evidence: readonly Statement[]): WordComparison['opposed'] {
   const stated = new Map(evidence.flatMap(besideQuantities).map(({ stem, form }) => [stem, form]));
   return besideQuantities(claim).flatMap((claimed) => {
     if (evidence.some(({ words }) => words.some(({ stem }) => stem === claimed.stem))) return [];

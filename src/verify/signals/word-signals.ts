@@ -1,13 +1,13 @@
 import { sum } from '../../math/statistics.ts';
-import { isNegation, type Word } from '../../text/words.ts';
+import type { Word } from '../../text/words.ts';
 import type { Analysis, Statement } from '../evidence/sources.ts';
-import type { ClaimWord, Comparison } from './comparison.ts';
+import type { ClaimWord, WordComparison } from './comparison.ts';
 
 /** Signals that describe the claim or its context, and may raise or lower the risk. All others raise it. */
 export const UNSIGNED: ReadonlySet<string> = new Set(['structured', 'aboutSources']);
 
 /** What the words alone say about a claim. Saved configs name these, so a signal's meaning must not change. */
-export function wordSignals(claim: Analysis, comparison: Comparison): Record<string, number> {
+export function wordSignals(claim: Analysis, comparison: WordComparison): Record<string, number> {
   const { words, nearby, missing, conflicts, flipped, opposed } = comparison;
   const weightOf = (some: readonly ClaimWord[]): number => sum(some.map(({ weight }) => weight));
   const total = weightOf(words) + claim.quantities.length + 0.5;
@@ -33,27 +33,6 @@ export function wordSignals(claim: Analysis, comparison: Comparison): Record<str
     structured: nearby.slice(0, 3).filter(({ structured }) => structured).length / 3,
     aboutSources: Number(/\bpassages? \d|\bthe (?:given|provided) (?:passages|documents)/i.test(claim.text)),
   };
-}
-
-/**
- * True when the claim is a statement of the context but for a figure, a negation or an opposite. The fitting data has
- * too few such claims to teach their weight, and paraphrase can't explain them.
- */
-export function isPlainEdit({ words, nearby, missing, conflicts, flipped, opposed }: Comparison): boolean {
-  if (conflicts.some(({ isPlain }) => isPlain)) return true;
-  const [source] = nearby as [Statement];
-  const others = words.filter(
-    ({ stem, weight }) => weight > 0.5 && !opposed.some(({ claimed }) => claimed.stem === stem),
-  );
-  if (others.length === 0 || !others.every(({ stem }) => source.terms.has(stem))) return false;
-  if (conflicts.some(({ claimed }) => missing.includes(claimed))) return true;
-  // With other words added or left out, a negation or an opposite may well belong to those.
-  const sourceWords = source.words.filter(({ content }) => content).length;
-  const negation = source.words.findIndex(({ form }) => isNegation(form));
-  const negated = source.words.find(({ content }, index) => content && index > negation);
-  const isFlipped = flipped.some(({ stem }) => negation < 0 || stem === negated?.stem);
-  const isSameShape = words.length <= 8 && sourceWords <= words.length + 2 * source.quantities.length + 2;
-  return isSameShape && (isFlipped || opposed.some(({ stated }) => source.words.some(({ form }) => form === stated)));
 }
 
 /** The share of the claim's pairs of neighbouring words that the evidence lacks. */

@@ -1,9 +1,9 @@
 // Entailers are trained on prose, so JSON and tables are put into sentences, each pointing back at its value.
 import { type Node, parseTree, visit } from 'jsonc-parser';
-import type { Span } from '../../core/document.ts';
-import { shift } from '../../text/blocks.ts';
-import { splitSentences } from '../../text/sentences.ts';
-import { type Cell, cellsOf, isRule, shortName } from '../../text/tables.ts';
+import type { Span } from '../core/document.ts';
+import { shift } from '../text/blocks.ts';
+import { splitSentences } from '../text/sentences.ts';
+import { type Cell, cellsOf, isRule, shortName } from '../text/tables.ts';
 
 export interface Fact extends Span {
   readonly text: string;
