@@ -11,13 +11,13 @@ import {
   ASKS_HOW,
   hasAll,
   isSingledOut,
-  type Piece,
   piecesIn,
-  type Reading,
+  type Quotable,
+  type QuoteSource,
   SHORT,
   sharedKeywords,
-  textOf,
-} from './reading.ts';
+  sliceOf,
+} from './quote-source.ts';
 import { withStructure } from './structure.ts';
 
 export interface QuoteRequest {
@@ -54,14 +54,14 @@ export async function chooseQuote(
   const all = blocks
     .filter((block) => within(block) && block.kind !== 'heading')
     .flatMap((block) => piecesIn(text, block).filter(within));
-  const readable = all.filter((piece) => keywordsOf(plainText(textOf(text, piece))).length > 0);
-  const own = readable.filter((piece) => !request.isBoilerplate(textOf(text, piece)));
+  const readable = all.filter((piece) => keywordsOf(plainText(sliceOf(text, piece))).length > 0);
+  const own = readable.filter((piece) => !request.isBoilerplate(sliceOf(text, piece)));
   const pieces = own.length > 0 ? own : readable;
   if (pieces.length === 0) return passage;
 
   const scores = await scoresOf(
     question,
-    pieces.map((piece) => plainText(textOf(text, piece))),
+    pieces.map((piece) => plainText(sliceOf(text, piece))),
     reranker,
     options,
   );
@@ -70,12 +70,12 @@ export async function chooseQuote(
   // Text without a sentence's end may run on for pages.
   if (pieces[best]!.end - pieces[best]!.start > 4 * (passage.end - passage.start)) return passage;
 
-  const reading = { question, text, blocks };
-  const spans = [best, ...ruleBehind(reading, pieces, scores, best)].map((index) => {
+  const source = { question, text, blocks };
+  const spans = [best, ...ruleBehind(source, pieces, scores, best)].map((index) => {
     const piece = pieces[index]!;
     const chosen =
-      withAnswer(reading, piece) ?? wholeParagraph(reading, piece) ?? withNeighbours(text, pieces, scores, index);
-    return withStructure(reading, chosen[0]!, chosen.at(-1)!);
+      withAnswer(source, piece) ?? wholeParagraph(source, piece) ?? withNeighbours(text, pieces, scores, index);
+    return withStructure(source, chosen[0]!, chosen.at(-1)!);
   });
   return { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
 }
@@ -101,12 +101,12 @@ async function scoresOf(
  * affirms and has all the same words of the question.
  */
 function ruleBehind(
-  { question, text }: Reading,
-  pieces: readonly Piece[],
+  { question, text }: QuoteSource,
+  pieces: readonly Quotable[],
   scores: readonly number[],
   best: number,
 ): number[] {
-  const sentences = pieces.map((piece) => textOf(text, piece));
+  const sentences = pieces.map((piece) => sliceOf(text, piece));
   const shared = sharedKeywords(question, sentences[best]!);
   if (shared.length === 0 || negates(question) || !negates(sentences[best]!)) return [];
   const affirms = (sentence: string): boolean =>
@@ -116,10 +116,10 @@ function ruleBehind(
 }
 
 /** A label is answered by the rest of its paragraph or else by the next, even past the end of the passage. */
-function withAnswer({ text, blocks }: Reading, label: Piece): Piece[] | undefined {
+function withAnswer({ text, blocks }: QuoteSource, label: Quotable): Quotable[] | undefined {
   const { block } = label;
   const isProse = block.kind === 'paragraph';
-  if (!(isProse ? mayBeLabel(textOf(text, label)) : block.kind === 'list' && isQuestion(textOf(text, label)))) return;
+  if (!(isProse ? mayBeLabel(sliceOf(text, label)) : block.kind === 'list' && isQuestion(sliceOf(text, label)))) return;
   const home = label.end < block.end ? block : blocks[blocks.indexOf(block) + 1];
   if (home?.kind !== block.kind) return;
   // Lines that end without a full stop are an address or a list, which would mislead if cut short.
@@ -129,32 +129,37 @@ function withAnswer({ text, blocks }: Reading, label: Piece): Piece[] | undefine
   const following = piecesIn(text, home)
     .filter((piece) => piece.start >= label.end && piece.end - label.end <= SHORT)
     .slice(0, isProse ? mostInProse : 1)
-    .filter((piece) => plainText(textOf(text, piece)) !== '');
-  const nextLabel = following.findIndex((piece, index) => index > 0 && isLabel(textOf(text, piece)));
+    .filter((piece) => plainText(sliceOf(text, piece)) !== '');
+  const nextLabel = following.findIndex((piece, index) => index > 0 && isLabel(sliceOf(text, piece)));
   return [label, ...(nextLabel < 0 ? following : following.slice(0, nextLabel))];
 }
 
 /** A short paragraph comes whole when its heading is the question, or names the task that the question asks how to do. */
-function wholeParagraph(reading: Reading, piece: Piece): Piece[] | undefined {
-  const { question, text, blocks } = reading;
+function wholeParagraph(source: QuoteSource, piece: Quotable): Quotable[] | undefined {
+  const { question, text, blocks } = source;
   const heading = blocks[blocks.indexOf(piece.block) - 1];
   if (piece.block.kind !== 'paragraph' || heading?.kind !== 'heading') return;
-  const shared = sharedKeywords(question, textOf(text, heading));
+  const shared = sharedKeywords(question, sliceOf(text, heading));
   const isAsked = ASKS_HOW.test(question)
-    ? !isSingledOut(reading, piece)
+    ? !isSingledOut(source, piece)
     : shared.length === keywordsOf(question).length;
   const sentences = piecesIn(text, piece.block);
   const fits = sentences.length <= MAX_SENTENCES && piece.block.end - piece.block.start <= SHORT;
   return shared.length > 0 && isAsked && fits ? sentences : undefined;
 }
 
-function withNeighbours(text: string, pieces: readonly Piece[], scores: readonly number[], best: number): Piece[] {
+function withNeighbours(
+  text: string,
+  pieces: readonly Quotable[],
+  scores: readonly number[],
+  best: number,
+): Quotable[] {
   /** Whether a sentence goes on from the one before it. In a FAQ, a question starts afresh. */
   const continues = (index: number): boolean =>
     pieces[index] !== undefined &&
     pieces[index - 1]?.block === pieces[index].block &&
     text.slice(pieces[index - 1]!.end, pieces[index].start).trim() === '' &&
-    !isQuestion(textOf(text, pieces[index]));
+    !isQuestion(sliceOf(text, pieces[index]));
   const starts = (index: number): string => text.slice(pieces[index]!.start, pieces[index]!.start + 12);
   const isClose = (index: number): boolean => scores[index]! >= scores[best]! - CLOSE;
   let [first, last] = [best, best];

@@ -4,11 +4,12 @@ import { type Block, piecesOf } from '../text/blocks.ts';
 import { plainText } from '../text/markup.ts';
 import { keywordsOf } from '../text/words.ts';
 
-export interface Piece extends Span {
+/** The least that is quoted: a sentence, a row or a line of code. */
+export interface Quotable extends Span {
   readonly block: Block;
 }
 
-export interface Reading {
+export interface QuoteSource {
   readonly question: string;
   readonly text: string;
   readonly blocks: readonly Block[];
@@ -19,9 +20,9 @@ export const SHORT = 1500;
 export const ASKS_HOW = /\bhow (?:to|do|can|should|would)\b|\b(?:steps|instructions|procedure)\b/i;
 
 /** Whether the piece has a word of the question that its heading lacks. If not, its neighbours are as much the answer. */
-export function isSingledOut({ question, text, blocks }: Reading, piece: Piece): boolean {
+export function isSingledOut({ question, text, blocks }: QuoteSource, piece: Quotable): boolean {
   const heading = blocks.findLast(({ kind, end }) => kind === 'heading' && end <= piece.start);
-  return !hasAll(heading ? textOf(text, heading) : '', sharedKeywords(question, textOf(text, piece)));
+  return !hasAll(heading ? sliceOf(text, heading) : '', sharedKeywords(question, sliceOf(text, piece)));
 }
 
 export function sharedKeywords(question: string, words: string): string[] {
@@ -34,10 +35,10 @@ export function hasAll(words: string, stems: readonly string[]): boolean {
   return stems.every((stem) => own.has(stem));
 }
 
-export function piecesIn(text: string, block: Block): Piece[] {
+export function piecesIn(text: string, block: Block): Quotable[] {
   return piecesOf(text, block).map((span) => ({ ...span, block }));
 }
 
-export function textOf(text: string, { start, end }: Span): string {
+export function sliceOf(text: string, { start, end }: Span): string {
   return text.slice(start, end);
 }
