@@ -10,7 +10,7 @@ export { type EvaluateAnswersOptions, evaluateAnswers } from './evaluate/evaluat
 export { type EvaluateGateOptions, evaluateGate } from './evaluate/evaluate-gate.ts';
 export type { AnswersEvaluation, GateEvaluation } from './evaluate/result.ts';
 export type { Retriever, RetrieverHit } from './gate/retriever.ts';
-export { calibrateGate, type Gate, type GateDecision, type GateOptions, loadGate } from './gate/retriever-gate.ts';
+export type { Gate, GateDecision, GateOptions } from './gate/retriever-gate.ts';
 export { auditVectors, type VectorAudit } from './guard/audit-vectors.ts';
 export { fastMcd } from './guard/fast-mcd.ts';
 export { applyRepair, type Repair } from './guard/repair.ts';
@@ -27,6 +27,7 @@ export {
   type PipelineOptions,
 } from './pipeline/ask.ts';
 export type { Citation } from './pipeline/citations.ts';
+export { calibrateGate, loadGate } from './pipeline/create-gate.ts';
 export { createGenerator, type GeneratorOptions } from './pipeline/create-generator.ts';
 export {
   createVerifier,

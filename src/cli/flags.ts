@@ -1,7 +1,6 @@
 // The flags that several commands share, and the library options that they stand for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { IndexOptions } from '../collection/open-index.ts';
-import { GATES } from '../collection/search/gates.ts';
 import { GUARDS } from '../collection/search/guard.ts';
 import type { Question } from '../collection/search/questions.ts';
 import type { SearchOptions, SearchSettings } from '../collection/search/search.ts';
@@ -9,6 +8,7 @@ import { GroundwireError } from '../core/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
 import { demand } from '../core/validate.ts';
 import { readQuestions } from '../documents/rows/rows.ts';
+import { GATES } from '../gate/decide.ts';
 import type { Strictness } from '../gate/sigma.ts';
 import { createEmbedder } from '../models/embedder.ts';
 import { PRECISIONS, type Precision } from '../models/graph/layers.ts';

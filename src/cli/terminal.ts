@@ -77,7 +77,7 @@ export function onProgress({ task, done, total, unit, isSetup }: Progress): void
   const now = performance.now();
   const { isTTY, columns } = process.stderr;
   if (task !== current.task) current = { task, since: now, shownAt: Number.NEGATIVE_INFINITY };
-  const isSlow = isSetup || now - current.since > (isTTY ? 400 : 2000);
+  const isSlow = unit === 'bytes' || (isSetup && done === 0) || now - current.since > (isTTY ? 400 : 2000);
   if (done >= total) clearProgress();
   if (done >= total || !isSlow || now - current.shownAt < (isTTY ? 100 : 10_000)) return;
   current.shownAt = now;

@@ -8,7 +8,7 @@ import { type Collection, plannedIndexSettings } from './collection.ts';
 import { loadBoilerplate, scanForBoilerplate } from './indexing/boilerplate.ts';
 import { measureNoiseFloor } from './search/calibration.ts';
 import { resolveScope } from './search/guard.ts';
-import { embedQuestions, type Question } from './search/questions.ts';
+import { embedQuestions, type Question, validateQuestions } from './search/questions.ts';
 
 export interface AuditOptions extends CallOptions {
   /** Real questions. Without them, an artifact can't be told from a topic. */
@@ -54,6 +54,7 @@ export async function examineCollection(
   const { documents, passages } = await collection.store.census();
   if (passages === 0) throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents to audit.');
   const examined = await collection.store.sample({ count: EXAMINED });
+  validateQuestions(collection, options.guardSample ?? []);
   const questions = await embedQuestions(collection, options.guardSample ?? [], options);
   const vectors = examined.map(({ vector }) => vector);
   const { audit: found, members } = auditWithMembers({

@@ -1,8 +1,10 @@
+import type { Answerability } from '../core/answerability.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { type Limits, validateLimits } from '../core/limits.ts';
 import type { Embedder, Reader, Reranker } from '../core/models.ts';
 import { demand, demandCount } from '../core/validate.ts';
 import { DEFAULT_PASSAGES, type PassageSettings } from '../documents/passages.ts';
+import { answerabilityFrom } from '../gate/answerability.ts';
 import { createEmbedder, embedderOptionsOf } from '../models/embedder.ts';
 import { hashingDimensionsOf } from '../models/hashing-embedder.ts';
 import { DEFAULT_MODELS } from '../models/hub/catalog.ts';
@@ -39,6 +41,8 @@ export interface Collection {
   readonly options: CollectionOptions;
   readonly reranker: Reranker | undefined;
   readonly reader: Reader;
+  /** For `requireAnswer`. */
+  readonly answerability: Answerability;
   /** Aborted on closing, to end work in the background. */
   readonly closing: AbortController;
   /** Results that are costly to work out, each under a key that names all it depends on. */
@@ -56,7 +60,8 @@ export async function openCollection(options: CollectionOptions): Promise<Collec
   demandCount('overlap', overlap, 0);
   const size = passageSize ?? DEFAULT_PASSAGES.passageSize;
   demand((overlap ?? 0) <= size / 2, 'overlap', `at most half of the passage size, ${size}`, overlap);
-  const models = { reranker: rerankerFrom(options.reranker), reader: readerFrom(options.reader) };
+  const reader = readerFrom(options.reader);
+  const models = { reranker: rerankerFrom(options.reranker), reader, answerability: answerabilityFrom(reader) };
   const given = options.embedder === undefined ? undefined : embedderForIndex(options.embedder);
   const store = await openStore(path, name);
   try {

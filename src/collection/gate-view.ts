@@ -1,8 +1,13 @@
 import { pick } from '../core/options.ts';
+import { type Question, questionText } from '../core/question.ts';
+import type { GateReport } from '../gate/decide.ts';
+import { calibrationHistogram, type Noise, noiseFloorHistogram } from '../gate/histogram.ts';
+import { noiseCosines } from '../gate/noise-floor.ts';
+import { type Collection, remember } from './collection.ts';
 import { collectionOf, type Index } from './open-index.ts';
-import { type Noise, noiseBehind } from './search/noise.ts';
-import type { Question } from './search/questions.ts';
-import { type Evidence, SEARCH_KEYS, type SearchOptions } from './search/search.ts';
+import { loadOrFitCalibration, sampleNoise } from './search/calibration.ts';
+import { resolveScope } from './search/guard.ts';
+import { type Evidence, SEARCH_KEYS, type SearchOptions, WIDE_OPEN } from './search/search.ts';
 
 /** Where a question's passages stand against noise, whatever sigma is. */
 export interface GateView {
@@ -11,11 +16,26 @@ export interface GateView {
   readonly candidates: readonly Evidence[];
 }
 
-/** Below every z-score. */
-const WIDE_OPEN = -1000;
-
 export async function inspectGate(index: Index, question: Question, options: SearchOptions): Promise<GateView> {
-  const lenient = { ...options, sigma: WIDE_OPEN, falseAlarmRate: undefined, minResults: 0, requireAnswer: false };
-  const result = await index.search(question, pick<SearchOptions>(lenient, SEARCH_KEYS));
-  return { noise: await noiseBehind(collectionOf(index), question, result, options), candidates: result.evidence };
+  const result = await index.search(question, { ...pick(options, SEARCH_KEYS), ...WIDE_OPEN });
+  return { noise: await measureNoise(collectionOf(index), question, result, options), candidates: result.evidence };
+}
+
+/** Null with the gate off, or with nothing to measure noise on. */
+async function measureNoise(
+  collection: Collection,
+  question: Question,
+  { calibration, noiseFloor }: GateReport,
+  options: SearchOptions,
+): Promise<Noise | null> {
+  const where = calibration === 'provisional' ? undefined : options.where;
+  const scope = await resolveScope(collection, { ...options, where });
+  if (calibration) {
+    const fitted = await loadOrFitCalibration(collection, scope, questionText(question) !== undefined, options);
+    return fitted ? calibrationHistogram(fitted) : null;
+  }
+  if (!noiseFloor || noiseFloor.basis === 'random-directions') return null;
+  return remember(collection, `noise ${scope.key} ${await collection.store.revision()}`, async () =>
+    noiseFloorHistogram(noiseFloor, noiseCosines(...(await sampleNoise(collection, scope, options)))),
+  );
 }

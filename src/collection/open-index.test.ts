@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import corpus from '../evaluate/demo-corpus.json' with { type: 'json' };
-import { BANK } from '../gate/calibrated.ts';
+import { BANK } from '../gate/fit.ts';
 import { createHashingEmbedder } from '../models/hashing-embedder.ts';
 import { createPipeline } from '../pipeline/ask.ts';
 import { createVerifier } from '../pipeline/create-verifier.ts';

@@ -2,7 +2,6 @@ import type { CallOptions } from '../core/call.ts';
 import type { Document } from '../core/document.ts';
 import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
-import { sigmaOf } from '../gate/sigma.ts';
 import type { Where } from '../store/store.ts';
 import { type Audit, type AuditOptions, audit } from './audit.ts';
 import { type Collection, type CollectionOptions, openCollection } from './collection.ts';
@@ -16,8 +15,9 @@ import {
   type GateSummary,
 } from './search/calibrate-index.ts';
 import { fitRepair } from './search/guard.ts';
-import type { Question } from './search/questions.ts';
+import { type Question, validateQuestion } from './search/questions.ts';
 import {
+  planSearch,
   SEARCH_KEYS,
   SETTINGS_KEYS,
   type SearchOptions,
@@ -113,12 +113,13 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
     },
     async search(question, call = {}) {
       demandOptions('search', call, SEARCH_KEYS);
-      return search(collection, question, withDefaults(options, call));
+      const plan = await planSearch(collection, call);
+      validateQuestion(collection, question);
+      return search(collection, question, plan);
     },
     async calibrate(call = {}) {
       demandOptions('calibrate', call, CALIBRATE_KEYS);
-      const settings = withDefaults({ ...options, sigma: undefined, falseAlarmRate: undefined }, call);
-      return (await calibrateIndex(collection, settings)).summary;
+      return (await calibrateIndex(collection, call)).summary;
     },
     async audit(call = {}) {
       demandOptions('audit', call, AUDIT_KEYS);
@@ -148,9 +149,4 @@ export function collectionOf(index: Index): Collection {
   const collection = collections.get(index);
   demand(collection !== undefined, 'index', 'the awaited result of openIndex()', index);
   return collection!;
-}
-
-export function withDefaults<Options extends SearchSettings>(defaults: SearchSettings, options: Options): Options {
-  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  return { ...defaults, ...given, sigma: sigmaOf(options) ?? sigmaOf(defaults), falseAlarmRate: undefined } as Options;
 }

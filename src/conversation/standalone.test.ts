@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isFollowUp, smallTalkReply, standaloneQuestion } from './standalone.ts';
+import { smallTalkReply } from './small-talk.ts';
+import { isFollowUp, standaloneQuestion } from './standalone.ts';
 
 const user = (content) => ({ role: 'user', content });
 const REFUND = 'What is the refund window for monthly plans?';

@@ -1,26 +1,9 @@
-// Reads an English conversation without an LLM. This file imports nothing of Node's.
+// Makes a question in an English conversation stand alone.
 import type { Message } from '../core/models.ts';
 import { demand } from '../core/validate.ts';
 import { keywordsOf, wordsOf } from '../text/words.ts';
+import { smallTalkReply } from './small-talk.ts';
 
-const PLEASANTRIES = [
-  {
-    said: "(?:many )?thanks(?: a lot| a bunch| so much| very much| again)?|thank you(?: (?:so|very) much| again)?|thx|ty|cheers|(?:much |i )?appreciated?(?: it)?|danke|merci|gracias|that(?:'s| is| was) (?:very |really )?helpful|(?:that|this) help(?:s|ed)(?: a lot)?",
-    reply: "You're welcome.",
-  },
-  {
-    said: "(?:good ?)?bye|see you(?: later)?|good night|have a (?:good|great|nice) (?:day|one)|that(?:'s| is) all",
-    reply: 'Goodbye.',
-  },
-  {
-    said: '(?:hi|hello|hey)(?: there)?|good (?:morning|afternoon|evening)|how are you(?: doing| today)?',
-    reply: 'Hello. What would you like to know?',
-  },
-  {
-    said: 'ok(?:ay)?|oh|ah|great|perfect|cool|nice|awesome|excellent|alright|all right|got it|i see|understood|(?:that )?makes sense|sounds good|never ?mind|no thanks|for (?:the|your|that) (?:help|answer|info|information)',
-    reply: 'Ask whenever you have a question.',
-  },
-].map(({ said, reply }) => ({ pattern: new RegExp(String.raw`\b(?:${said})\b`, 'g'), reply }));
 const LEADING_PLEASANTRY = /^(?:(?:ok(?:ay)?|thanks|thank you|great|got it|i see|cool|oh)\b[\s,.!]*)+/i;
 
 const CONNECTIVE = /^(?:(?:and|but|or|so|also|then|same)\b[\s,]*)+/i;
@@ -40,15 +23,6 @@ const GENERAL = new Set(
     'much many long often soon far big old cost price mean work take happen need get apply use go tell say explain more else again detail example please exactly really one possible allowed true still',
   ),
 );
-
-/** A courteous reply when the message is only thanks, a greeting or the like. Otherwise undefined. */
-export function smallTalkReply(message: string): string | undefined {
-  if (message.length > 120) return undefined;
-  const text = message.toLowerCase().replaceAll('’', "'");
-  const rest = PLEASANTRIES.toReversed().reduce((left, { pattern }) => left.replace(pattern, ''), text);
-  if (/[\p{L}\p{N}]/u.test(rest)) return undefined;
-  return PLEASANTRIES.find(({ pattern }) => text.search(pattern) >= 0)?.reply;
-}
 
 /** Whether the question seems to lean on an earlier one: it is a fragment, names no subject, or points back. */
 export function isFollowUp(question: string): boolean {
@@ -80,6 +54,21 @@ export function standaloneQuestion(question: string, messages: readonly Message[
   return substituted(topic, question) ?? `${topic} ${question.trim().replace(LEADING_PLEASANTRY, '')}`;
 }
 
+/** An LLM's rewording, unless it has lost the question or run on into an answer. Otherwise `standaloneQuestion`. */
+export async function rewordToStandAlone(
+  question: string,
+  messages: readonly Message[],
+  rewrite?: () => Promise<string>,
+): Promise<string> {
+  const byRule = standaloneQuestion(question, messages);
+  if (!rewrite || messages.length === 0 || !isFollowUp(question)) return byRule;
+  const reworded = (await rewrite()).trim();
+  const isQuestion = /^[^\n<]+[?？]$/.test(reworded) && reworded.length <= question.length + 300;
+  const kept = subjectsOf(reworded);
+  const isFaithful = subjectsOf(question).every((stem) => kept.includes(stem));
+  return isQuestion && isFaithful && reworded !== question ? reworded : byRule;
+}
+
 /** What should choose a quotation: where a follow-up was only put after the earlier question, its own words. */
 export function focusOf(asked: string, searched: string): string {
   return searched.endsWith(asked) && subjectsOf(asked).length > 0 ? asked : searched;
@@ -88,16 +77,6 @@ export function focusOf(asked: string, searched: string): string {
 /** The stems of the words by which a question names what it is about. */
 export function subjectsOf(question: string): string[] {
   return [...new Set(keywordsOf(question.trim().replace(LEADING_PLEASANTRY, '')))].filter((stem) => !GENERAL.has(stem));
-}
-
-/**
- * Whether the passages speak of what the follow-up itself names. If they don't, it was the earlier question that got
- * them through the gate.
- */
-export function isAddressed(followUp: string, passages: readonly string[]): boolean {
-  const subjects = subjectsOf(followUp);
-  const found = new Set(passages.flatMap(keywordsOf));
-  return 2 * subjects.filter((stem) => found.has(stem)).length >= subjects.length;
 }
 
 export function validateMessages(messages: readonly Message[] | undefined): void {

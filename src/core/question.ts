@@ -21,3 +21,7 @@ export function demandQuestion(question: Question): void {
   if (misplaced)
     throw new GroundwireError('INVALID_OPTION', `\`${misplaced}\` is an option, not a field of a question.`);
 }
+
+export function questionText(question: Question): string | undefined {
+  return typeof question === 'string' ? question : question?.text;
+}

@@ -1,9 +1,9 @@
 import { inspectGate } from '../collection/gate-view.ts';
 import { collectionOf, type IndexOptions, openIndex } from '../collection/open-index.ts';
-import type { Noise } from '../collection/search/noise.ts';
 import { plainTopK, type SearchResult } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
-import { DEFAULT_SIGMA, sigmaOf } from '../gate/sigma.ts';
+import type { Noise } from '../gate/histogram.ts';
+import { resolveSigma } from '../gate/sigma.ts';
 import { mean } from '../math/statistics.ts';
 import { type AskOptions, type Comparison, createPipeline, type PipelineOptions } from '../pipeline/ask.ts';
 import corpus from './demo-corpus.json' with { type: 'json' };
@@ -77,7 +77,7 @@ export async function runGateDemo(options: IndexOptions, call: CallOptions): Pro
   }
   const { noise } = await inspectGate(index, questions[0]!.text, call);
   await index.close();
-  return { documents: corpus.documents.length, questions, scores, noise, sigma: sigmaOf(options) ?? DEFAULT_SIGMA };
+  return { documents: corpus.documents.length, questions, scores, noise, sigma: resolveSigma(options) };
 }
 
 /** Has an LLM answer the same questions, through groundwire and from plain top-k. */

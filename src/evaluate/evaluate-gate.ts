@@ -1,12 +1,12 @@
 import { type Collection, loadEmbedder, loadIndexSettings } from '../collection/collection.ts';
-import { collectionOf, type Index, withDefaults } from '../collection/open-index.ts';
+import { collectionOf, type Index } from '../collection/open-index.ts';
 import { validateQuestion } from '../collection/search/questions.ts';
-import { SEARCH_KEYS, type SearchOptions, validateSettings } from '../collection/search/search.ts';
+import { planSearch, SEARCH_KEYS, type SearchOptions } from '../collection/search/search.ts';
 import { fingerprint } from '../core/hash.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
-import { BANK, RULE } from '../gate/calibrated.ts';
-import { DEFAULT_SIGMA } from '../gate/sigma.ts';
+import { BANK } from '../gate/fit.ts';
+import { RULE } from '../gate/score.ts';
 import { estimateShare } from '../math/metrics.ts';
 import { mean } from '../math/statistics.ts';
 import { type Journal, openJournal } from './journal.ts';
@@ -47,12 +47,10 @@ export async function evaluateQuestionEntries(
   { index, resume, ...options }: Omit<EvaluateGateOptions, 'questions'>,
 ): Promise<GateEvaluation> {
   const collection = collectionOf(index);
-  const given = withDefaults<SearchOptions>(collection.options as SearchOptions, options);
-  validateSettings(given);
   // A run's figures must not depend on how far a calibration has got.
-  const settings = { ...given, maxResults: given.maxResults ?? 5, awaitCalibration: true };
-  const sigma = given.sigma ?? (await collection.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
-  const isGated = given.gate !== 'off';
+  const settings = await planSearch(collection, { ...options, awaitCalibration: true });
+  const { sigma } = settings;
+  const isGated = settings.gate !== 'off';
   const sigmas = isGated ? [...new Set([...SIGMAS, sigma])].sort((a, b) => a - b) : [sigma];
 
   const { done, errors, resumed, warnings } = await runRows(entries, {
@@ -90,7 +88,7 @@ export async function evaluateQuestionEntries(
   const searchWarnings = done.flatMap(({ result }) => result.warnings);
   return {
     kind: 'gate',
-    method: done[0]?.result.method ?? given.gate ?? 'calibrated',
+    method: done[0]?.result.method ?? settings.gate,
     sigma: isGated ? sigma : null,
     k: settings.maxResults,
     counts: { questions: rows.length, answerable, unanswerable: rows.length - answerable },
@@ -157,6 +155,10 @@ async function journalFor(
   const gating = [RULE, BANK, sigmas, gate, maxResults, minResults, requireAnswer, where];
   return openJournal(
     [contents, stored, gating, [guard, guardSample, leveragePercentile, leveragePool]],
-    [(await loadEmbedder(collection))?.id, collection.reranker?.id, requireAnswer ? collection.reader.id : undefined],
+    [
+      (await loadEmbedder(collection))?.id,
+      collection.reranker?.id,
+      requireAnswer ? collection.answerability.id : undefined,
+    ],
   );
 }

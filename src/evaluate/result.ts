@@ -1,5 +1,5 @@
-import type { GateReport } from '../collection/search/gates.ts';
 import type { ErrorCode } from '../core/errors.ts';
+import type { GateReport } from '../gate/decide.ts';
 import type { Estimate, Metrics, ReliabilityBin, RocPoint } from '../math/metrics.ts';
 import type { VerifyInput } from '../verify/input.ts';
 import type { Verification } from '../verify/result.ts';

@@ -1,13 +1,8 @@
 import type { Collection } from '../collection/collection.ts';
-import { embedQuestions, type Question, textOf } from '../collection/search/questions.ts';
-import {
-  type Evidence,
-  plainTopK,
-  type SearchOptions,
-  type SearchResult,
-  search,
-} from '../collection/search/search.ts';
-import { SUPPORTING_SIGMA } from '../gate/sigma.ts';
+import { embedQuestions, type Question } from '../collection/search/questions.ts';
+import { type Evidence, plainTopK, type SearchPlan, type SearchResult, search } from '../collection/search/search.ts';
+import { questionText } from '../core/question.ts';
+import { evidenceAt } from '../gate/decide.ts';
 import type { Retrieved } from './result.ts';
 
 /** What one question gets at each sigma, and from plain top-k. */
@@ -21,27 +16,21 @@ export async function sweep(
   collection: Collection,
   asked: Question,
   sigmas: readonly number[],
-  options: SearchOptions & { readonly maxResults: number },
+  options: SearchPlan,
 ): Promise<Sweep> {
   const [embedded] = await embedQuestions(collection, [asked], options);
-  const question = { text: textOf(asked), vector: embedded!.vector };
+  const question = { text: questionText(asked), vector: embedded!.vector };
   const searchAt = (sigma: number): Promise<SearchResult> => search(collection, question, { ...options, sigma });
   const loosest = await searchAt(sigmas[0]!);
   // The reader sees other passages at each sigma, `minResults` moves sigma, and the filter ranks out of score order.
   const mustSearchEach = options.requireAnswer || options.minResults || options.guard === 'filter';
   const bySigma = [loosest.evidence];
   for (const sigma of sigmas.slice(1))
-    bySigma.push(mustSearchEach ? (await searchAt(sigma)).evidence : evidenceAt(loosest, sigma));
+    bySigma.push(mustSearchEach ? (await searchAt(sigma)).evidence : evidenceAt(loosest, loosest.evidence, sigma));
 
   const { evidence: nearest } = await plainTopK(collection, question, options.maxResults, options);
   const { method, pValue, zScore, warnings } = loosest;
   return { method, pValue, zScore, warnings, bySigma: bySigma.map(documentsOf), topK: documentsOf(nearest) };
-}
-
-function evidenceAt({ method, zScore, evidence }: SearchResult, sigma: number): readonly Evidence[] {
-  if (method === 'noise-floor') return evidence.filter((passage) => passage.zScore! >= sigma);
-  if (zScore === null || zScore < sigma - 1e-9) return [];
-  return evidence.filter((passage, place) => place === 0 || passage.zScore! >= Math.min(sigma, SUPPORTING_SIGMA));
 }
 
 function documentsOf(evidence: readonly Evidence[]): Retrieved {

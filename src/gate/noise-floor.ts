@@ -3,7 +3,8 @@ import { kolmogorovSmirnov, upperTail } from '../math/normal.ts';
 import { randomIndex, seededRandom } from '../math/random.ts';
 import { mean, standardDeviation } from '../math/statistics.ts';
 import { dot } from '../math/vectors.ts';
-import type { Hit, Judged } from './calibrated.ts';
+import type { Significance } from './null-distribution.ts';
+import type { Hit } from './score.ts';
 
 export interface NoiseFloor {
   readonly mean: number;
@@ -76,13 +77,17 @@ export function judgeByNoiseFloor<H extends Hit>(
   floor: NoiseFloor,
   hits: readonly H[],
   { sigma: asked, minResults }: { readonly sigma: number; readonly minResults: number },
-): { sigma: number; threshold: number; hits: Judged<H>[] } {
+): { sigma: number; threshold: number; hits: (H & Significance)[] } {
   const judged = hits.map((hit) => {
     const zScore = (hit.similarity - floor.mean) / floor.standardDeviation;
     return { ...hit, zScore, pValue: upperTail(zScore), extrapolated: false };
   });
   let sigma = asked;
-  const tooFew = (): boolean => judged.filter(({ zScore }) => zScore >= sigma).length < minResults;
+  const tooFew = (): boolean => aboveFloor(judged, sigma).length < minResults;
   while (tooFew() && sigma > LOWEST_SIGMA) sigma = Math.max(LOWEST_SIGMA, sigma - 0.5);
   return { sigma, threshold: floor.mean + sigma * floor.standardDeviation, hits: judged };
+}
+
+export function aboveFloor<H extends { readonly zScore: number | null }>(hits: readonly H[], sigma: number): H[] {
+  return hits.filter(({ zScore }) => zScore !== null && zScore >= sigma);
 }

@@ -1,17 +1,22 @@
-import { GATE_QUESTION_KEYS, type GateQuestions } from '../collection/search/calibrate-index.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Reranker } from '../core/models.ts';
 import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
-import { demand, demandList } from '../core/validate.ts';
-import { upperTail } from '../math/normal.ts';
-import { rerankerFrom } from '../models/resolve.ts';
-import { BANK, calibrate, demandEnoughOffTopic, judge, scoreTrials } from './calibrated.ts';
-import { falseRefusalBound, sigmaForRefusals } from './false-refusals.ts';
-import { type Significance, significanceOf } from './null-distribution.ts';
-import { bestOf, checkDeclaration, hitsOf, type Retriever, type RetrieverHit, runTrials } from './retriever.ts';
+import { demand } from '../core/validate.ts';
+import { type CalibratedVerdict, judge } from './decide.ts';
+import {
+  BANK,
+  fitCalibration,
+  fitSigma,
+  GATE_QUESTION_KEYS,
+  type GateQuestions,
+  measureZScores,
+  validateGateQuestions,
+} from './fit.ts';
+import { checkDeclaration, hitsOf, type Retriever, type RetrieverHit, runTrials } from './retriever.ts';
 import { GATE_FORMAT, parseSavedGate, type SavedGate } from './saved-gate.ts';
-import { DEFAULT_SIGMA, STRICTNESS_KEYS, type Strictness, sigmaOf } from './sigma.ts';
+import { bestSimilarity } from './score.ts';
+import { resolveSigma, STRICTNESS_KEYS, type Strictness } from './sigma.ts';
 
 export interface GateOptions extends Strictness, GateQuestions<string>, CallOptions {
   readonly retrieve: Retriever;
@@ -23,15 +28,11 @@ export interface GateOptions extends Strictness, GateQuestions<string>, CallOpti
   readonly version?: string;
 }
 
-export interface GateDecision<H> extends Significance {
+export interface GateDecision<H> extends CalibratedVerdict {
   readonly hasEvidence: boolean;
   /** Your hits, best first. Empty when `hasEvidence` is false. */
   readonly evidence: readonly H[];
   readonly nearestMiss: H | null;
-  readonly method: 'calibrated';
-  /** The p-value that the gate demands. */
-  readonly threshold: number;
-  readonly sigma: number;
 }
 
 export interface Gate {
@@ -61,23 +62,16 @@ const PROBES = 40;
 /** The gate is stale when more than this share of the probes' best scores has moved. */
 const MOVED_SHARE = 0.1;
 
-/** Calibrates a gate for any retriever, by asking it a thousand off-topic questions, or your own. */
-export async function calibrateGate(
+/** `chooseReranker` is called only when the hits carry their text. */
+export async function fitRetrieverGate(
   options: GateOptions,
+  chooseReranker: () => Reranker | undefined,
 ): Promise<Gate & { readonly falseRefusalRate: number | null }> {
   demandOptions('calibrateGate', options, GATE_KEYS);
-  const { retrieve, scores, offTopic = BANK, answerable = [], maxFalseRefusals, version = null } = options;
+  const { retrieve, scores, offTopic = BANK, answerable = [], version = null } = options;
   demand(typeof retrieve === 'function', 'retrieve', 'a function from a question to its hits', retrieve);
   demand(scores === 'similarity' || scores === 'distance', 'scores', '"similarity" or "distance"', scores);
-  demand(
-    maxFalseRefusals === undefined || sigmaOf(options) === undefined,
-    'With maxFalseRefusals, sigma',
-    'left out',
-    sigmaOf(options),
-  );
-  demandList('offTopic', offTopic);
-  demandList('answerable', answerable);
-  demandEnoughOffTopic(offTopic.length);
+  validateGateQuestions(options);
   const trials = await runTrials(retrieve, offTopic, scores, options);
   const hits = trials.flatMap((trial) => trial.hits);
   if (hits.length === 0)
@@ -88,40 +82,25 @@ export async function calibrateGate(
   await checkDeclaration(retrieve, trials, scores, options);
 
   const text = hits.some((hit) => hit.text !== undefined);
-  const reranker = text ? rerankerFrom(options.reranker) : undefined;
+  const reranker = text ? chooseReranker() : undefined;
   const questions = offTopic === BANK ? 'bank' : 'own';
-  const calibration = await calibrate(trials, { ...options, reranker, source: questions });
-  const answered = await scoreTrials(
-    calibration,
-    await runTrials(retrieve, answerable, scores, options),
-    reranker,
+  const calibration = await fitCalibration(trials, { ...options, reranker, source: questions });
+  const answered = await runTrials(retrieve, answerable, scores, options);
+  const zScores = await measureZScores(calibration, answered, reranker, options);
+  const { sigma, falseRefusalRate } = fitSigma(
+    zScores.map((zScore) => ({ zScore })),
     options,
   );
-  const zScores = answered.map((score) => significanceOf(calibration, score).zScore);
-  const sigma =
-    maxFalseRefusals === undefined ? (sigmaOf(options) ?? DEFAULT_SIGMA) : sigmaForRefusals(zScores, maxFalseRefusals);
 
-  const probes = trials.slice(0, PROBES).map((trial) => ({ question: trial.question!, best: bestOf(trial) }));
+  const probes = trials.slice(0, PROBES).map((trial) => ({ question: trial.question!, best: bestSimilarity(trial) }));
   const most = trials.reduce((count, trial) => Math.max(count, trial.hits.length), 0);
-  const saved = {
-    format: GATE_FORMAT,
-    scores,
-    sigma,
-    calibration,
-    fittedOn: { questions, hits: most, text, version, probes },
-  };
-  return {
-    ...loadGate(saved, { reranker }),
-    falseRefusalRate: zScores.length > 0 ? falseRefusalBound(zScores, sigma) : null,
-  };
+  const fittedOn = { questions, hits: most, text, version, probes };
+  const saved = parseSavedGate({ format: GATE_FORMAT, scores, sigma, calibration, fittedOn });
+  return { ...openGate(saved, reranker), falseRefusalRate };
 }
 
-/** Opens a gate from its parsed JSON. Pass `reranker` only if it was calibrated with one of your own. */
-export function loadGate(json: object, options: { readonly reranker?: Reranker } = {}): Gate {
-  demandOptions('loadGate', options, { reranker: true } satisfies Keys<typeof options>);
-  const saved = parseSavedGate(json);
+export function openGate(saved: SavedGate, reranker: Reranker | undefined): Gate {
   const { calibration, fittedOn, scores } = saved;
-  const reranker = rerankerFrom(options.reranker ?? calibration.reranker ?? false);
   demand(
     (reranker?.id ?? null) === calibration.reranker,
     'The reranker',
@@ -131,14 +110,9 @@ export function loadGate(json: object, options: { readonly reranker?: Reranker }
   return {
     async check(question, found, call = {}) {
       demandOptions('check', call, CHECK_KEYS);
-      demand(
-        typeof question === 'string' && question.trim() !== '',
-        'The question',
-        'a string that is not blank',
-        question,
-        'INVALID_INPUT',
-      );
-      const sigma = sigmaOf(call) ?? saved.sigma;
+      const hasWords = typeof question === 'string' && question.trim() !== '';
+      demand(hasWords, 'The question', 'a string that is not blank', question, 'INVALID_INPUT');
+      const sigma = resolveSigma(call, saved.sigma);
       const given = hitsOf(found, scores).slice(0, fittedOn.hits);
       if (fittedOn.text && given.length > 0 && given.every(({ text }) => text === undefined)) {
         throw new GroundwireError(
@@ -147,35 +121,20 @@ export function loadGate(json: object, options: { readonly reranker?: Reranker }
         );
       }
       const trial = { question: fittedOn.text ? question : undefined, hits: given };
-      const { evidence, misses, ...significance } = await judge(calibration, trial, { ...call, reranker, sigma });
-      return {
-        hasEvidence: evidence.length > 0,
-        ...significance,
-        evidence: evidence.map(({ hit }) => hit),
-        nearestMiss: misses[0]?.hit ?? null,
-        method: 'calibrated',
-        threshold: upperTail(sigma),
-        sigma,
-      };
+      const { passed, missed, ...verdict } = await judge(calibration, trial, { ...call, reranker, sigma });
+      const evidence = passed.map(({ hit }) => hit);
+      return { hasEvidence: evidence.length > 0, ...verdict, evidence, nearestMiss: missed[0]?.hit ?? null };
     },
     async isStale(now) {
       demandOptions('isStale', now, STALE_KEYS);
-      demand(
-        (now.retrieve ?? now.version) !== undefined,
-        'The argument of isStale',
-        'an object with `retrieve` or `version`',
-        now,
-      );
+      const hasEither = (now.retrieve ?? now.version) !== undefined;
+      demand(hasEither, 'The argument of isStale', 'an object with `retrieve` or `version`', now);
       if (now.version !== undefined && now.version !== fittedOn.version) return true;
       if (!now.retrieve) return false;
-      const trials = await runTrials(
-        now.retrieve,
-        fittedOn.probes.map(({ question }) => question),
-        scores,
-        now,
-      );
+      const questions = fittedOn.probes.map(({ question }) => question);
+      const trials = await runTrials(now.retrieve, questions, scores, now);
       const moved = fittedOn.probes.filter(({ best }, index) => {
-        const current = bestOf(trials[index]!);
+        const current = bestSimilarity(trials[index]!);
         return best === null || current === null
           ? best !== current
           : Math.abs(current - best) > 0.1 * calibration.spread;

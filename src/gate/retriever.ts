@@ -3,8 +3,8 @@ import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { demand } from '../core/validate.ts';
 import { quantile, sum } from '../math/statistics.ts';
-import type { Hit, Trial } from './calibrated.ts';
 import type { SavedGate } from './saved-gate.ts';
+import { bestSimilarity, type Hit, type Trial } from './score.ts';
 
 export interface RetrieverHit {
   readonly score: number;
@@ -50,10 +50,6 @@ export async function runTrials(
   return trials;
 }
 
-export function bestOf({ hits }: Trial): number | null {
-  return hits.length > 0 ? Math.max(...hits.map(({ similarity }) => similarity)) : null;
-}
-
 /** Hits come best first, and a passage's own words find it better than an off-topic question does. */
 export async function checkDeclaration(
   retrieve: Retriever,
@@ -74,9 +70,9 @@ export async function checkDeclaration(
 
   const texts = [...new Set(trials.flatMap(({ hits }) => hits[0]?.text?.slice(0, 300) || []))].slice(0, CONCURRENCY);
   const own = (await runTrials(retrieve, texts, scores, { signal: options.signal })).flatMap(
-    (trial) => bestOf(trial) ?? [],
+    (trial) => bestSimilarity(trial) ?? [],
   );
-  const noise = trials.flatMap((trial) => bestOf(trial) ?? []);
+  const noise = trials.flatMap((trial) => bestSimilarity(trial) ?? []);
   if (own.length > 0 && quantile(own, 0.5) < quantile(noise, 0.1))
     contradicted("a passage's own text scores worse than off-topic questions do");
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GroundwireError } from '../core/errors.ts';
-import type { Calibration } from './calibrated.ts';
+import type { Calibration } from './fit.ts';
 
 /** Raise this, and add a migration, when the meaning of a saved gate changes. That includes its scoring rule. */
 export const GATE_FORMAT = 1;

@@ -2,7 +2,7 @@ import { GroundwireError } from '../core/errors.ts';
 import type { Keys } from '../core/options.ts';
 import { zOfUpperTail } from '../math/normal.ts';
 
-export const DEFAULT_SIGMA = 2;
+const DEFAULT_SIGMA = 2;
 /** Once the calibrated gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
 export const SUPPORTING_SIGMA = 1;
 
@@ -28,4 +28,14 @@ export function sigmaOf({ sigma, falseAlarmRate }: Strictness): number | undefin
     refuse(`The false-alarm rate must be between 0 and 1, such as 0.02, not ${falseAlarmRate}.`);
   }
   return zOfUpperTail(falseAlarmRate);
+}
+
+/** The sigma in force: the one asked for, or else the one stored with the index or gate, or else the default. */
+export function resolveSigma(asked: Strictness, stored?: number): number {
+  return sigmaOf(asked) ?? stored ?? DEFAULT_SIGMA;
+}
+
+/** Whether a question opens the calibrated gate. Rounding must not refuse one whose p-value is just the rate asked for. */
+export function passes(zScore: number, sigma: number): boolean {
+  return zScore >= sigma - 1e-9;
 }

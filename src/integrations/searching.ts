@@ -1,7 +1,9 @@
 // Finds the evidence for a question in a conversation, for the adapters.
 
 import type { Evidence, SearchResult } from '../collection/search/search.ts';
-import { isAddressed, smallTalkReply, standaloneQuestion, validateMessages } from '../conversation/standalone.ts';
+import { type Passage, searchFollowUp } from '../conversation/follow-up.ts';
+import { smallTalkReply } from '../conversation/small-talk.ts';
+import { standaloneQuestion, validateMessages } from '../conversation/standalone.ts';
 import type { Message } from '../core/models.ts';
 import { demand, demandKind, kindOf } from '../core/validate.ts';
 
@@ -32,17 +34,13 @@ export function searcherOf<Options>(
 }
 
 /** Follows a conversation for a gated search that knows only single questions. */
-export async function inConversation<Passage extends { readonly text?: string; readonly title?: string }>(
+export async function inConversation<Found extends Passage>(
   { question, messages, signal }: Turn,
-  search: (question: string) => Promise<readonly Passage[]>,
-): Promise<readonly Passage[]> {
+  search: (question: string) => Promise<readonly Found[]>,
+): Promise<readonly Found[]> {
   validateMessages(messages);
   signal?.throwIfAborted();
   if (smallTalkReply(question)) return [];
   const standalone = standaloneQuestion(question, messages);
-  const found = await search(standalone);
-  if (standalone === question) return found;
-  const texts = found.map(({ title = '', text = '' }) => `${title} ${text}`);
-  // Otherwise the earlier question alone got them through the gate, and this may be a new subject.
-  return isAddressed(question, texts) ? found : search(question);
+  return (await searchFollowUp(question, standalone, async (asked) => ({ evidence: await search(asked) }))).evidence;
 }

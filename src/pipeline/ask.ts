@@ -1,16 +1,12 @@
 import { generate, generateLive } from '../answer/generate.ts';
 import type { Collection } from '../collection/collection.ts';
 import { collectionOf } from '../collection/open-index.ts';
-import { type Question, textOf } from '../collection/search/questions.ts';
+import type { Question } from '../collection/search/questions.ts';
 import { plainTopK, type SearchResult } from '../collection/search/search.ts';
-import {
-  CONVERSATION_KEYS,
-  type ConversationOptions,
-  type ConversationSearch,
-  searchInConversation,
-} from '../conversation/follow-up.ts';
-import { focusOf, smallTalkReply } from '../conversation/standalone.ts';
+import { smallTalkReply } from '../conversation/small-talk.ts';
+import { focusOf } from '../conversation/standalone.ts';
 import { demandOptions } from '../core/options.ts';
+import { questionText } from '../core/question.ts';
 import { demandCount } from '../core/validate.ts';
 import { lastEvent } from '../verify/release/outcome.ts';
 import { needsWholeAnswer } from '../verify/release/policy.ts';
@@ -21,6 +17,12 @@ import { createVerifier } from './create-verifier.ts';
 import { type AskOptions, type PipelineOptions, validateAskOptions, validateParts } from './options.ts';
 import { quote } from './quote.ts';
 import { type AskEvent, type AskResult, type Comparison, checkedResult, isRefusal, plainEvents } from './result.ts';
+import {
+  CONVERSATION_KEYS,
+  type ConversationOptions,
+  type ConversationSearch,
+  searchInConversation,
+} from './search-in-conversation.ts';
 
 export type { AskEvent, AskOptions, AskResult, Comparison, PipelineOptions };
 
@@ -35,7 +37,7 @@ export interface Pipeline {
   compare(question: Question, options?: AskOptions & { readonly k?: number }): Promise<Comparison>;
 }
 
-interface Steps extends PipelineOptions {
+interface Steps extends Pick<PipelineOptions, 'generator'> {
   readonly collection: Collection;
   readonly verifier: NonNullable<PipelineOptions['verifier']>;
   readonly write: typeof generate;
@@ -45,8 +47,8 @@ interface Steps extends PipelineOptions {
 type Events = AsyncGenerator<AskEvent, void>;
 
 async function* ask(steps: Steps, question: Question, options: AskOptions): Events {
-  const asked = textOf(question) ?? '';
-  const found = await searchInConversation(steps.index, steps.generator, question, options);
+  const asked = questionText(question) ?? '';
+  const found = await searchInConversation(steps.collection, steps.generator, question, options);
   if (found.searchedQuestion === null && asked) return yield* plainEvents('small-talk', found, smallTalkReply(asked));
   yield* found.hasEvidence ? steps.answer(steps, asked, found, options) : plainEvents('no-evidence', found);
 }
@@ -84,7 +86,6 @@ export function createPipeline(parts: PipelineOptions): Pipeline {
   const { index, generator, verifier = createVerifier() } = parts;
   const collection = collectionOf(index);
   const steps = {
-    index,
     collection,
     generator,
     verifier,
@@ -107,7 +108,7 @@ export function createPipeline(parts: PipelineOptions): Pipeline {
     },
     async search(question, options = {}) {
       demandOptions('search', options, CONVERSATION_KEYS);
-      return searchInConversation(index, generator, question, options);
+      return searchInConversation(collection, generator, question, options);
     },
     async compare(question, call = {}) {
       validateAskOptions('compare', call);
@@ -115,7 +116,7 @@ export function createPipeline(parts: PipelineOptions): Pipeline {
       demandCount('k', k, 1);
       const gated = await resultOf(ask(steps, question, options));
       const { searchedQuestion, isFollowUp } = gated;
-      const asked = textOf(question) ?? '';
+      const asked = questionText(question) ?? '';
       const nearest = await plainTopK(collection, isFollowUp ? searchedQuestion! : question, k, options);
       const found = { ...nearest, searchedQuestion: searchedQuestion ?? asked, isFollowUp };
       const flagging = { ...options, onUngrounded: 'flag' } as const;

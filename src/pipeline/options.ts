@@ -1,10 +1,10 @@
 import type { Index } from '../collection/open-index.ts';
-import { CONVERSATION_KEYS, type ConversationOptions } from '../conversation/follow-up.ts';
 import type { Generator } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { demandKind, demandOneOf } from '../core/validate.ts';
 import { POLICIES, type Policy } from '../verify/release/policy.ts';
 import type { Verifier } from './create-verifier.ts';
+import { CONVERSATION_KEYS, type ConversationOptions } from './search-in-conversation.ts';
 
 export interface PipelineOptions {
   readonly index: Index;

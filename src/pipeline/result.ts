@@ -1,9 +1,9 @@
 import type { Draft } from '../answer/generate.ts';
 import { unmentionedWarnings } from '../answer/unmentioned.ts';
-import type { ConversationSearch } from '../conversation/follow-up.ts';
 import { type CheckedAnswer, type CheckedPiece, type Outcome, pieceOf } from '../verify/release/outcome.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Citation } from './citations.ts';
+import type { ConversationSearch } from './search-in-conversation.ts';
 
 export interface AskResult extends ConversationSearch {
   /**

@@ -3,9 +3,9 @@
 import type { Audit } from '../collection/audit.ts';
 import type { GateView } from '../collection/gate-view.ts';
 import type { GateSummary } from '../collection/search/calibrate-index.ts';
-import type { Noise } from '../collection/search/noise.ts';
 import type { GateDemo } from '../evaluate/demo.ts';
 import type { AnswersEvaluation, EvaluatedAnswer, GateEvaluation, RowError } from '../evaluate/result.ts';
+import type { Noise } from '../gate/histogram.ts';
 import type { GuardScores } from '../guard/compare-guards.ts';
 import type { LeverageProfile } from '../guard/leverage-profile.ts';
 import type { Comparison } from '../pipeline/ask.ts';

@@ -1,12 +1,12 @@
 import { type GateView, inspectGate } from '../collection/gate-view.ts';
 import type { SearchResult } from '../collection/search/search.ts';
-import { CONVERSATION_KEYS } from '../conversation/follow-up.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
 import { pick } from '../core/options.ts';
 import { type AskEvent, type AskOptions, type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
 import type { Verifier } from '../pipeline/create-verifier.ts';
+import { CONVERSATION_KEYS } from '../pipeline/search-in-conversation.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Collections, Lease } from './collections.ts';
 import { optionsOf, questionOf } from './options.ts';

@@ -10,7 +10,7 @@ import * as groundwire from 'groundwire';
 import { verifyingMiddleware } from 'groundwire/ai-sdk';
 import { expect } from 'vitest';
 import { scriptedModel } from '../../examples/scripted-model.ts';
-import { BANK } from '../../src/gate/calibrated.ts';
+import { BANK } from '../../src/gate/fit.ts';
 import { makeGuardTrial } from '../../src/guard/synthetic.ts';
 import { dot } from '../../src/math/vectors.ts';
 import { jsonLines, ROOT } from './command.ts';

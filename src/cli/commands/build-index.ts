@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { loadIndexSettings } from '../../collection/collection.ts';
 import { collectionOf, openIndex } from '../../collection/open-index.ts';
 import { isIndex, locateSource } from '../../collection/open-source.ts';
+import { prepareGate } from '../../collection/search/calibrate-index.ts';
 import { demand } from '../../core/validate.ts';
-import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import type { Strictness } from '../../gate/sigma.ts';
 import {
   addCommonFlags,
   addSourceFlags,
@@ -56,10 +56,7 @@ async function build(source: string, flags: Flags): Promise<void> {
     const { problems, ...changes } = await index.sync(source, { include, exclude, replace, onProgress });
     warnOfProblems(problems);
     const repair = sample === undefined ? null : await index.repair(sample, { onProgress });
-    // Calibrating now spares the first question the wait. Bare vectors have nothing to calibrate on, only a sigma to keep.
-    const collection = collectionOf(index);
-    if ((await loadIndexSettings(collection))?.embedder) await index.calibrate({ sigma, falseAlarmRate, onProgress });
-    else if (sigmaOf(flags) !== undefined) await collection.store.settings.set('sigma', sigmaOf(flags));
+    await prepareGate(collectionOf(index), { sigma, falseAlarmRate, onProgress });
 
     const { documents, passages } = await index.count();
     if (problems.some(({ line }) => line)) process.exitCode = EXIT.error;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { collectionOf } from '../../collection/open-index.ts';
 import { calibrateIndex, type GateSummary } from '../../collection/search/calibrate-index.ts';
-import { noiseOf } from '../../collection/search/noise.ts';
-import { textOf } from '../../collection/search/questions.ts';
 import { GroundwireError } from '../../core/errors.ts';
+import { questionText } from '../../core/question.ts';
 import { demand } from '../../core/validate.ts';
 import { readAnswers } from '../../documents/rows/rows.ts';
+import { calibrationHistogram } from '../../gate/histogram.ts';
 import type { Strictness } from '../../gate/sigma.ts';
 import { createVerifier } from '../../pipeline/create-verifier.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
@@ -130,8 +130,8 @@ async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
     else printGateSummary(summary);
     await report?.write('gateCalibration', {
       summary,
-      noise: noiseOf(calibration),
-      answerable: zScores.map((zScore, row) => ({ text: textOf(answerable![row]!) ?? null, zScore })),
+      noise: calibrationHistogram(calibration),
+      answerable: zScores.map((zScore, row) => ({ text: questionText(answerable![row]!) ?? null, zScore })),
     });
   });
 }

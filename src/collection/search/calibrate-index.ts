@@ -1,38 +1,31 @@
+import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Keys } from '../../core/options.ts';
-import { demand, demandList } from '../../core/validate.ts';
-import { demandEnoughOffTopic, scoreTrials } from '../../gate/calibrated.ts';
-import { falseRefusalBound, sigmaForRefusals } from '../../gate/false-refusals.ts';
-import { significanceOf } from '../../gate/null-distribution.ts';
-import { DEFAULT_SIGMA, sigmaOf } from '../../gate/sigma.ts';
+import { questionText } from '../../core/question.ts';
+import { conclude } from '../../gate/answerability.ts';
+import { evidenceAt } from '../../gate/decide.ts';
+import {
+  fitSigma,
+  GATE_QUESTION_KEYS,
+  type GateQuestions,
+  measureZScores,
+  validateGateQuestions,
+} from '../../gate/fit.ts';
+import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import { upperTail } from '../../math/normal.ts';
 import { type Collection, loadIndexSettings } from '../collection.ts';
 import { type GateCalibration, loadOrFitCalibration, type OwnQuestions } from './calibration.ts';
 import { resolveScope } from './guard.ts';
-import { embedQuestions, type Question, textOf } from './questions.ts';
-import { GATE_DEPTH, retrieve } from './retrieve.ts';
-import { SEARCH_KEYS, type SearchOptions, validateSettings } from './search.ts';
-
-export interface GateQuestions<Q> {
-  /** Questions that the corpus doesn't answer, in place of the shipped bank. */
-  readonly offTopic?: readonly Q[];
-  /** Questions that it does answer, to bound false refusals. */
-  readonly answerable?: readonly Q[];
-  /** Sets sigma so that at most this share of questions like `answerable` is refused. */
-  readonly maxFalseRefusals?: number;
-}
+import { type EmbeddedQuestion, embedQuestions, type Question, validateQuestions } from './questions.ts';
+import { findCandidates, GATE_DEPTH } from './retrieve.ts';
+import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan, search, WIDE_OPEN } from './search.ts';
 
 export interface CalibrateIndexOptions extends Omit<GateQuestions<Question>, 'offTopic'>, SearchOptions {
   /** Questions that the corpus doesn't answer. The index keeps them in place of the shipped bank; null forgets them. */
   readonly offTopic?: readonly Question[] | null;
 }
 
-export const GATE_QUESTION_KEYS: Keys<GateQuestions<unknown>> = {
-  offTopic: true,
-  answerable: true,
-  maxFalseRefusals: true,
-};
 export const CALIBRATE_KEYS: Keys<CalibrateIndexOptions> = { ...GATE_QUESTION_KEYS, ...SEARCH_KEYS };
 
 export interface GateSummary {
@@ -56,66 +49,55 @@ export interface GateFit {
 /** Calibrates now instead of on the next question. A sigma that is given or found becomes the collection's default. */
 export async function calibrateIndex(collection: Collection, options: CalibrateIndexOptions): Promise<GateFit> {
   const { settings } = collection.store;
-  const { offTopic, answerable = [], maxFalseRefusals } = options;
-  validateSettings(options);
-  demandList('offTopic', offTopic ?? undefined);
-  demandList('answerable', answerable);
-  demand(
-    maxFalseRefusals === undefined || sigmaOf(options) === undefined,
-    'With maxFalseRefusals, sigma',
-    'left out',
-    sigmaOf(options),
-  );
+  const { offTopic, answerable = [] } = options;
+  const plan = await planSearch(collection, options);
+  // Everything is checked before anything is stored.
+  validateGateQuestions({ ...options, offTopic: offTopic ?? undefined });
+  validateQuestions(collection, [...answerable, ...(offTopic ?? [])]);
   if (!(await loadIndexSettings(collection)))
     throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents yet. Add some first.');
-  // Everything is checked before anything is stored.
-  const asked = await embedQuestions(collection, answerable, options);
-  if (maxFalseRefusals !== undefined)
-    sigmaForRefusals(
-      asked.map(() => 0),
-      maxFalseRefusals,
-    );
-  if (offTopic !== undefined) await keepOffTopic(collection, offTopic, options);
+  const embedded = await embedQuestions(collection, answerable, plan);
+  if (offTopic !== undefined) await keepOffTopic(collection, offTopic, plan);
 
-  const scope = await resolveScope(collection, options);
-  const calibration = await loadOrFitCalibration(
-    collection,
-    scope,
-    asked.every(({ text }) => text),
-    options,
-  );
+  const scope = await resolveScope(collection, plan);
+  const haveText = embedded.every(({ text }) => text);
+  const calibration = await loadOrFitCalibration(collection, scope, haveText, plan);
   if (!calibration) {
-    throw new GroundwireError(
-      'INVALID_INPUT',
-      'This index holds bare vectors, so give off-topic vectors to calibrate it on.',
-    );
+    const message = 'This index holds bare vectors, so give off-topic vectors to calibrate it on.';
+    throw new GroundwireError('INVALID_INPUT', message);
   }
-  const trials = await retrieve(
-    collection,
-    scope,
-    calibration.usesText ? asked : asked.map(({ vector }) => ({ vector })),
-    GATE_DEPTH,
-    options,
-  );
-  const scores = await scoreTrials(
-    calibration,
-    trials,
-    calibration.reranker ? collection.reranker : undefined,
-    options,
-  );
-  const zScores = scores.map((score) => significanceOf(calibration, score).zScore);
+  const asked = calibration.usesText ? embedded : embedded.map(({ vector }) => ({ vector }));
+  const trials = await findCandidates(collection, scope, asked, GATE_DEPTH, plan);
+  const reranker = calibration.reranker ? collection.reranker : undefined;
+  const zScores = await measureZScores(calibration, trials, reranker, plan);
+  const outcomes = [];
+  for (const [row, zScore] of zScores.entries())
+    outcomes.push({ zScore, vetoed: plan.requireAnswer && (await isVetoed(collection, embedded[row]!, plan)) });
 
-  const chosen = maxFalseRefusals === undefined ? sigmaOf(options) : sigmaForRefusals(zScores, maxFalseRefusals);
-  if (chosen !== undefined) await settings.set('sigma', chosen);
-  const sigma = chosen ?? (await settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
-  const summary = {
-    calibration: calibration.source,
-    offTopic: calibration.scores.length,
-    sigma,
-    falseAlarmRate: upperTail(sigma),
-    falseRefusalRate: zScores.length > 0 ? falseRefusalBound(zScores, sigma) : null,
-  };
+  const { sigma, falseRefusalRate } = fitSigma(outcomes, options, await settings.get<number>('sigma'));
+  if ((options.maxFalseRefusals ?? sigmaOf(options)) !== undefined) await settings.set('sigma', sigma);
+  const rates = { sigma, falseAlarmRate: upperTail(sigma), falseRefusalRate };
+  const summary = { calibration: calibration.source, offTopic: calibration.scores.length, ...rates };
   return { summary, calibration, zScores };
+}
+
+/** Spares the first question the wait. Bare vectors have nothing to calibrate on, only a sigma to keep. */
+export async function prepareGate(collection: Collection, options: Strictness & CallOptions): Promise<void> {
+  const sigma = sigmaOf(options);
+  if ((await loadIndexSettings(collection))?.embedder) await calibrateIndex(collection, options);
+  else if (sigma !== undefined) await collection.store.settings.set('sigma', sigma);
+}
+
+/** Judged on the question's evidence at the strictest sigma that it passes. A looser one only adds passages. */
+async function isVetoed(collection: Collection, question: EmbeddedQuestion, plan: SearchPlan): Promise<boolean> {
+  const found = await search(collection, question, {
+    ...plan,
+    ...WIDE_OPEN,
+    gate: 'calibrated',
+    awaitCalibration: true,
+  });
+  const passed = evidenceAt(found, found.evidence, found.zScore ?? 0);
+  return !(await conclude({ question: question.text, passed, missed: [] }, collection.answerability, plan)).hasEvidence;
 }
 
 async function keepOffTopic(
@@ -128,10 +110,9 @@ async function keepOffTopic(
     await settings.set('off-topic', undefined);
     return settings.set('off-topic questions', undefined);
   }
-  demandEnoughOffTopic(offTopic.length);
   const embedded = await embedQuestions(collection, offTopic, options);
   const questions = embedded.map(({ vector }, index) => ({
-    text: textOf(offTopic[index]!),
+    text: questionText(offTopic[index]!),
     vector: Array.from(vector),
   }));
   await settings.set('off-topic questions', questions);

@@ -3,14 +3,15 @@ import { type CallOptions, innerCall } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Reranker } from '../../core/models.ts';
-import { BANK, type Calibration, calibrate, RULE, remembering } from '../../gate/calibrated.ts';
+import { BANK, type Calibration, fitCalibration } from '../../gate/fit.ts';
 import { canPairPassages, fitNoiseFloor, type NoiseFloor, type NoisePassage } from '../../gate/noise-floor.ts';
+import { RULE, rerankingOnce } from '../../gate/score.ts';
 import { stack } from '../../math/vectors.ts';
 import type { Census, Settings } from '../../store/store.ts';
 import { type Collection, loadEmbedder, remember } from '../collection.ts';
 import type { SearchScope } from './guard.ts';
 import { type EmbeddedQuestion, embedQuestions, type Question } from './questions.ts';
-import { GATE_DEPTH, retrieve, unitVector } from './retrieve.ts';
+import { findCandidates, GATE_DEPTH, unitVector } from './retrieve.ts';
 
 export interface GateCalibration extends Calibration {
   readonly source: 'bank' | 'own';
@@ -111,19 +112,14 @@ async function fit(
   const census = await collection.store.census(scope.where);
   const own = source === 'own' ? await settings.get<Question[]>('off-topic questions') : undefined;
   const questions = own ? await embedQuestions(collection, own, options) : await embeddedBank(collection, options);
-  const trials = await retrieve(
-    collection,
-    scope,
-    useText ? questions : questions.map(({ vector }) => ({ vector })),
-    GATE_DEPTH,
-    options,
-  );
+  const asked = useText ? questions : questions.map(({ vector }) => ({ vector }));
+  const trials = await findCandidates(collection, scope, asked, GATE_DEPTH, options);
 
   const logitsKey = `logits ${reranker?.id}`;
   const logits = new Map(await settings.get<[string, number][]>(logitsKey));
-  const fitted = await calibrate(trials, {
+  const fitted = await fitCalibration(trials, {
     source,
-    reranker: reranker && remembering(reranker, logits, fingerprint),
+    reranker: reranker && rerankingOnce(reranker, logits, fingerprint),
     ...innerCall(options, (progress) => ({ ...progress, task: 'Calibrating the gate', isSetup: true })),
   });
   const calibration = { ...fitted, source, usesText: useText, census };

@@ -4,7 +4,7 @@ import { fitLeverageFilter, type LeverageFilter, leverageOf } from '../../guard/
 import { findRepair, type Repair } from '../../guard/repair.ts';
 import type { StoredPassage, Where } from '../../store/store.ts';
 import { type Collection, remember } from '../collection.ts';
-import { embedQuestions, type Question } from './questions.ts';
+import { embedQuestions, type Question, validateQuestions } from './questions.ts';
 
 export const GUARDS = ['repair', 'filter', 'off'] as const;
 
@@ -65,6 +65,7 @@ export async function fitRepair(
   sample: readonly Question[],
   options: CallOptions,
 ): Promise<Repair | undefined> {
+  validateQuestions(collection, sample);
   const questions = (await embedQuestions(collection, sample, options)).map(({ vector }) => vector);
   return findRepair({ passages: await sampledVectors(collection), questions }) ?? undefined;
 }

@@ -1,7 +1,7 @@
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { demandQuestion, type Question } from '../../core/question.ts';
+import { demandQuestion, type Question, questionText } from '../../core/question.ts';
 import { demand } from '../../core/validate.ts';
 import { validateVector } from '../../guard/validate.ts';
 import { type Collection, loadEmbedder, loadIndexSettings } from '../collection.ts';
@@ -16,28 +16,28 @@ export interface EmbeddedQuestion {
   readonly vector: ArrayLike<number>;
 }
 
-export function textOf(question: Question): string | undefined {
-  return typeof question === 'string' ? question : question?.text;
-}
-
 export function validateQuestion(collection: Pick<Collection, 'options'>, question: Question): void {
   demandQuestion(question);
-  const text = textOf(question);
+  const text = questionText(question);
   const hasVector = typeof question === 'object' && question.vector !== undefined;
   if (!hasVector && text!.trim() === '') throw new GroundwireError('INVALID_INPUT', 'The question is blank.');
   checkLimit('maxQuestionLength', text?.length ?? 0, 'the question', collection.options.limits);
 }
 
+export function validateQuestions(collection: Collection, questions: readonly Question[]): void {
+  demand(Array.isArray(questions), 'The questions', 'a list', questions, 'INVALID_INPUT');
+  for (const question of questions) validateQuestion(collection, question);
+}
+
+/** The questions must be valid. Their vectors are checked here, where the index's dimensions are known. */
 export async function embedQuestions(
   collection: Collection,
   questions: readonly Question[],
   options: CallOptions,
 ): Promise<EmbeddedQuestion[]> {
-  demand(Array.isArray(questions), 'The questions', 'a list', questions, 'INVALID_INPUT');
   const remove = await loadBoilerplateRemover(collection);
   const parts = questions.map((question) => {
-    validateQuestion(collection, question);
-    const text = textOf(question)?.trim();
+    const text = questionText(question)?.trim();
     // A question that is all boilerplate is about the boilerplate.
     return {
       text: text ? remove(text).trim() || text : undefined,

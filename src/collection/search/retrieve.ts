@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../core/call.ts';
 import { bodyOf } from '../../documents/passages.ts';
-import type { Hit, Trial } from '../../gate/calibrated.ts';
+import type { Hit, Trial } from '../../gate/score.ts';
 import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
 import { applyRepair } from '../../guard/repair.ts';
 import { cosine, normalise } from '../../math/vectors.ts';
@@ -34,7 +34,7 @@ export function unitVector(scope: SearchScope, vector: ArrayLike<number>): Float
 }
 
 /** Each question's candidates, nearest first. */
-export async function retrieve(
+export async function findCandidates(
   collection: Collection,
   scope: SearchScope,
   questions: readonly EmbeddedQuestion[],
@@ -101,7 +101,7 @@ export async function widen(
   let different = distinct(scope, found);
   let exhausted = found.length < GATE_DEPTH.byVector;
   for (let byVector = 2 * Math.max(count, GATE_DEPTH.byVector); different.length < count && !exhausted; byVector *= 4) {
-    const [deeper] = await retrieve(collection, scope, [question], { byVector, byKeyword: 0 }, options);
+    const [deeper] = await findCandidates(collection, scope, [question], { byVector, byKeyword: 0 }, options);
     const further = deeper!.hits.filter(({ passage }) => !known.has(passage.id));
     different = distinct(scope, [...found, ...further]).slice(0, count);
     exhausted = deeper!.hits.length < byVector || byVector >= MAX_DEPTH;

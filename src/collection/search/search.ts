@@ -3,14 +3,24 @@ import type { Location, Metadata, Span } from '../../core/document.ts';
 import { CALL_KEYS, type Keys } from '../../core/options.ts';
 import { demand, demandCount, demandList, demandOneOf } from '../../core/validate.ts';
 import { locate } from '../../documents/locate.ts';
-import { findShortAnswer, type ShortAnswer } from '../../gate/answerability.ts';
-import { DEFAULT_SIGMA, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import { type Conclusion, conclude, MISSES_SHOWN } from '../../gate/answerability.ts';
+import {
+  decide,
+  type FittedGate,
+  GATES,
+  type GateReport,
+  type Retrieved,
+  type Scored,
+  UNGATED,
+  unscored,
+} from '../../gate/decide.ts';
+import { resolveSigma, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import type { Where } from '../../store/store.ts';
 import { type Collection, remember } from '../collection.ts';
-import { decide, GATES, type GateReport, type ScoredCandidate, UNGATED } from './gates.ts';
-import { GUARDS, type GuardOptions, resolveScope } from './guard.ts';
-import { embedQuestions, type Question, validateQuestion } from './questions.ts';
-import { distinct, retrieve } from './retrieve.ts';
+import { loadOrFitGate } from './gates.ts';
+import { GUARDS, type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
+import { embedQuestions, type Question } from './questions.ts';
+import { type Candidate, distinct, findCandidates, GATE_DEPTH, widen } from './retrieve.ts';
 
 export interface SearchSettings extends Strictness, GuardOptions {
   /** Default "calibrated". */
@@ -54,22 +64,26 @@ export interface Evidence extends Span, Location {
   readonly metadata?: Metadata;
 }
 
-export interface SearchResult extends GateReport {
-  readonly hasEvidence: boolean;
-  /** Best first. Empty when `hasEvidence` is false. */
-  readonly evidence: readonly Evidence[];
-  /** The best passages that fell short. */
-  readonly nearestMisses: readonly Evidence[];
-  /** Why there is no evidence, or null when there is. */
-  readonly refusal: 'noise' | 'no-answer' | 'no-passages' | null;
-  /** Set by `requireAnswer`. */
-  readonly shortAnswer: ShortAnswer | null;
+export interface SearchResult extends GateReport, Conclusion<Evidence> {
   /** "repair" only when vectors were in fact repaired. */
   readonly guard: 'repair' | 'filter' | null;
 }
 
-const MISSES_SHOWN = 3;
-const NOTHING: SearchResult = {
+/** Options that have been checked, with every default filled in. */
+export type SearchPlan = SearchOptions & Required<Pick<SearchSettings, 'gate' | 'sigma' | 'maxResults' | 'minResults'>>;
+
+/** A question's candidates, with the gate that is to decide on them. */
+export interface Retrieval extends Retrieved<Candidate> {
+  readonly scope: SearchScope;
+  readonly gate: FittedGate;
+  /** The question's words, even where the gate goes by its vector alone. */
+  readonly text: string | undefined;
+}
+
+/** Lets every candidate through, with its score: no z-score is this low. */
+export const WIDE_OPEN = { sigma: -1000, falseAlarmRate: undefined, minResults: 0, requireAnswer: false } as const;
+
+export const NOTHING: SearchResult = {
   hasEvidence: false,
   ...UNGATED,
   evidence: [],
@@ -79,45 +93,63 @@ const NOTHING: SearchResult = {
   guard: null,
 };
 
-export async function search(
+/** The call's options over those that the index was opened with. */
+export function withDefaults<Options extends SearchOptions>(collection: Collection, options: Options): Options {
+  const defaults = collection.options as SearchSettings;
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const merged = { ...defaults, ...given, sigma: sigmaOf(options) ?? sigmaOf(defaults), falseAlarmRate: undefined };
+  validateSettings(merged);
+  return merged as Options;
+}
+
+export async function planSearch(collection: Collection, options: SearchOptions): Promise<SearchPlan> {
+  const { gate = 'calibrated', maxResults = 5, minResults = 0, ...rest } = withDefaults(collection, options);
+  const sigma = resolveSigma(rest, await collection.store.settings.get<number>('sigma'));
+  return { ...rest, gate, sigma, maxResults, minResults };
+}
+
+/** The question must be valid. */
+export async function search(collection: Collection, question: Question, plan: SearchPlan): Promise<SearchResult> {
+  return decideOn(collection, await retrieve(collection, question, plan), plan);
+}
+
+/** Finds a question's candidates, behind the guard. Undefined when there is no passage to search. */
+export async function retrieve(
   collection: Collection,
   question: Question,
-  options: SearchOptions,
+  plan: SearchPlan,
+): Promise<Retrieval | undefined> {
+  if (await isEmpty(collection, plan.where)) return undefined;
+  const scope = await resolveScope(collection, plan);
+  const { text, vector } = (await embedQuestions(collection, [question], plan))[0]!;
+  const gate = await loadOrFitGate(collection, scope, text, plan);
+  const asked = gate.usesText ? { text, vector } : { vector };
+  const depth = gate.method === 'noise-floor' ? { ...GATE_DEPTH, byKeyword: 0 } : GATE_DEPTH;
+  const trial = (await findCandidates(collection, scope, [asked], depth, plan))[0]!;
+  const upTo = (count: number): Promise<readonly Candidate[]> =>
+    widen(collection, scope, asked, trial.hits, count, plan);
+
+  const retrieval = { ...trial, scope, gate, text };
+  if (gate.method === 'calibrated') return { ...retrieval, widen: () => upTo(plan.maxResults) };
+  if (gate.method === 'off') return { ...retrieval, hits: await upTo(plan.maxResults) };
+  // One more than can be returned, so that there is nearest noise to show.
+  return { ...retrieval, hits: distinct(scope, await upTo(Math.max(plan.maxResults, plan.minResults) + 1)) };
+}
+
+/** Puts the candidates to the gate, and gives the evidence in the documents' own words. */
+export async function decideOn(
+  collection: Collection,
+  retrieval: Retrieval | undefined,
+  plan: SearchPlan,
 ): Promise<SearchResult> {
-  validateSettings(options);
-  validateQuestion(collection, question);
-
-  const { gate = 'calibrated', maxResults = 5, minResults = 0 } = options;
-  const sigma = sigmaOf(options) ?? (await collection.store.settings.get<number>('sigma')) ?? DEFAULT_SIGMA;
-
-  if (await isEmpty(collection, options.where)) return { ...NOTHING, method: gate };
-
-  const scope = await resolveScope(collection, options);
-  const [embedded] = await embedQuestions(collection, [question], options);
-  const { report, passed, missed } = await decide(collection, scope, embedded!, {
-    ...options,
-    gate,
-    sigma,
-    maxResults,
-    minResults,
-  });
-  const found = await describe(collection, distinct(scope, passed).slice(0, maxResults));
-  const misses = await describe(collection, missed.slice(0, MISSES_SHOWN));
-
-  const shortAnswer = options.requireAnswer
-    ? await findShortAnswer(collection.reader, embedded!.text, found, options)
-    : null;
-  const unanswered = options.requireAnswer === true && found.length > 0 && !shortAnswer;
-  const hasEvidence = found.length > 0 && !unanswered;
-  return {
-    hasEvidence,
-    ...report,
-    evidence: hasEvidence ? found : [],
-    nearestMisses: unanswered ? found.slice(0, MISSES_SHOWN) : misses,
-    refusal: hasEvidence ? null : unanswered ? 'no-answer' : misses.length > 0 ? 'noise' : 'no-passages',
-    shortAnswer,
-    guard: scope.filter ? 'filter' : scope.repair ? 'repair' : null,
-  };
+  if (!retrieval) return { ...NOTHING, method: plan.gate };
+  const { scope, gate, text: question } = retrieval;
+  const decision = await decide(gate, retrieval, plan);
+  const passed = await describe(collection, distinct(scope, decision.passed).slice(0, plan.maxResults));
+  const missed = await describe(collection, decision.missed.slice(0, MISSES_SHOWN));
+  const veto = plan.requireAnswer ? collection.answerability : undefined;
+  const guard = scope.filter ? 'filter' : scope.repair ? 'repair' : null;
+  return { ...NOTHING, ...decision.report, ...(await conclude({ question, passed, missed }, veto, plan)), guard };
 }
 
 /** What a RAG application without groundwire would pass on: the nearest passages, whatever they are. */
@@ -129,17 +161,9 @@ export async function plainTopK(
 ): Promise<SearchResult> {
   if (await isEmpty(collection, options.where)) return NOTHING;
   const scope = await resolveScope(collection, { where: options.where, guard: 'off' });
-  const [trial] = await retrieve(
-    collection,
-    scope,
-    await embedQuestions(collection, [question], options),
-    { byVector: k, byKeyword: 0 },
-    options,
-  );
-  const evidence = await describe(
-    collection,
-    trial!.hits.map((hit) => ({ ...hit, zScore: null, pValue: null })),
-  );
+  const embedded = await embedQuestions(collection, [question], options);
+  const [trial] = await findCandidates(collection, scope, embedded, { byVector: k, byKeyword: 0 }, options);
+  const evidence = await describe(collection, trial!.hits.map(unscored));
   return evidence.length > 0 ? { ...NOTHING, hasEvidence: true, evidence, refusal: null } : NOTHING;
 }
 
@@ -176,7 +200,7 @@ export function validateSettings(options: SearchOptions): void {
   }
 }
 
-async function describe(collection: Collection, candidates: readonly ScoredCandidate[]): Promise<Evidence[]> {
+async function describe(collection: Collection, candidates: readonly Scored<Candidate>[]): Promise<Evidence[]> {
   const ids = [...new Set(candidates.map(({ passage }) => passage.documentId))];
   const documents = new Map((await collection.store.documents(ids)).map((document) => [document.id, document]));
   // An update since the search gives its passages new ids, and would make these offsets wrong.

@@ -1,6 +1,7 @@
 // One call of the model. Each run of text in it is checked as an answer, and all its other parts pass through.
 import { answerPrompt } from '../../answer/prompt.ts';
-import { smallTalkReply, standaloneQuestion } from '../../conversation/standalone.ts';
+import { smallTalkReply } from '../../conversation/small-talk.ts';
+import { standaloneQuestion } from '../../conversation/standalone.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import type { VerifyInput } from '../../verify/input.ts';
 import type { Rejected } from '../../verify/release/release.ts';

@@ -17,9 +17,9 @@ import {
   QUESTION,
   verifier,
 } from '../../../test/support/adapters.ts';
-import { calibrateGate } from '../../gate/retriever-gate.ts';
 import { createHashingEmbedder } from '../../models/hashing-embedder.ts';
 import { createPipeline } from '../../pipeline/ask.ts';
+import { calibrateGate } from '../../pipeline/create-gate.ts';
 import { createGatedRetriever, createRetriever, hitsFrom, withVerification } from './index.ts';
 
 const earlier = [new SystemMessage('Be brief.'), new HumanMessage(QUESTION), new AIMessage(MONTHLY)];

@@ -1,7 +1,8 @@
 import type { DocumentInterface } from '@langchain/core/documents';
 import type { BaseMessage } from '@langchain/core/messages';
 import { _coerceToRunnable, type Runnable, RunnableLambda, type RunnableLike } from '@langchain/core/runnables';
-import { smallTalkReply, standaloneQuestion } from '../../conversation/standalone.ts';
+import { smallTalkReply } from '../../conversation/small-talk.ts';
+import { standaloneQuestion } from '../../conversation/standalone.ts';
 import { demandOptions } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import type { VerifyInput } from '../../verify/input.ts';

@@ -1,6 +1,6 @@
 import { dot, rect, ruleX, ruleY, text } from '@observablehq/plot';
 import type { JSX } from 'preact';
-import type { Noise } from '../../collection/search/noise.ts';
+import type { Noise } from '../../gate/histogram.ts';
 import { SUPPORTING_SIGMA } from '../../gate/sigma.ts';
 import { sigmas } from '../../text/format.ts';
 import type { Candidate } from '../components/candidates.tsx';

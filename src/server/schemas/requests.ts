@@ -1,8 +1,8 @@
 // What a request may say. Keys that aren't here are dropped, so no request can name a file, a model or a URL.
 import { z } from 'zod';
-import { GATES } from '../../collection/search/gates.ts';
 import { GUARDS } from '../../collection/search/guard.ts';
 import { GroundwireError } from '../../core/errors.ts';
+import { GATES } from '../../gate/decide.ts';
 import { POLICIES } from '../../verify/release/policy.ts';
 
 const MAX_RESULTS = 100;

@@ -1,6 +1,6 @@
 // The results, as the OpenAPI document and the MCP tools describe them. Objects are open, since fields may be added.
 import { z } from 'zod';
-import { GATES } from '../../collection/search/gates.ts';
+import { GATES } from '../../gate/decide.ts';
 import { rowId } from './requests.ts';
 
 const id = rowId.optional().describe("The request's.");

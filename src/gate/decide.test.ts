@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { randomNormal, seededRandom } from '../math/random.ts';
-import { calibrate, judge } from './calibrated.ts';
+import { judge } from './decide.ts';
+import { fitCalibration, validateGateQuestions } from './fit.ts';
 
 /** Noise in which the reranker's logit has nothing to do with the similarity: the worst case for reranking only a few. */
 function world(seed) {
@@ -25,7 +26,7 @@ test('fresh noise passes at the promised rate or a little under, though few pair
   // One calibration has a sampling error of its own, so several are pooled.
   for (let seed = 0; seed < 10; seed++) {
     const { reranker, trials } = world(seed);
-    const calibration = await calibrate(trials(1000), { reranker, source: 'bank' });
+    const calibration = await fitCalibration(trials(1000), { reranker, source: 'bank' });
     expect(reranker.calls).toBeLessThan(300);
     for (const trial of trials(1500)) zScores.push((await judge(calibration, trial, { reranker, sigma: 9 })).zScore);
   }
@@ -41,30 +42,30 @@ test('fresh noise passes at the promised rate or a little under, though few pair
 
 test('the reranker refuses what is close but irrelevant, and a p-value beyond the sample says so', async () => {
   const { reranker, trials } = world(2);
-  const calibration = await calibrate(trials(1000), { reranker, source: 'bank' });
+  const calibration = await fitCalibration(trials(1000), { reranker, source: 'bank' });
   const decide = (text) =>
     judge(calibration, { question: 'q', hits: [{ similarity: 0.35, text }] }, { reranker, sigma: 2 });
-  expect(await decide('-11')).toMatchObject({ evidence: [], extrapolated: false });
+  expect(await decide('-11')).toMatchObject({ passed: [], extrapolated: false });
   const strong = await decide('9');
-  expect(strong).toMatchObject({ evidence: [{ text: '9' }], extrapolated: true });
+  expect(strong).toMatchObject({ passed: [{ text: '9' }], extrapolated: true });
   expect(strong.zScore).toBeGreaterThan(3);
 });
 
 test('own questions give the conformal p-value', async () => {
   const trials = Array.from({ length: 99 }, (_, rank) => ({ hits: [{ similarity: rank }] }));
-  const calibration = await calibrate(trials, { source: 'own' });
+  const calibration = await fitCalibration(trials, { source: 'own' });
   expect((await judge(calibration, { hits: [{ similarity: 96.5 }] }, { sigma: 2 })).pValue).toBeCloseTo(3 / 100);
-  await expect(calibrate(trials.slice(0, 20), { source: 'own' })).rejects.toThrow(/too few.*43/);
+  expect(() => validateGateQuestions({ offTopic: trials.slice(0, 20) })).toThrow(/too few.*43/);
 });
 
 test('a demoted hit stays behind, whatever the reranker says', async () => {
   const { reranker, trials } = world(3);
-  const calibration = await calibrate(trials(1000), { reranker, source: 'bank' });
+  const calibration = await fitCalibration(trials(1000), { reranker, source: 'bank' });
   const hits = [
     { similarity: 0.9, text: '10', demoted: true },
     { similarity: 0.5, text: '5' },
   ];
   expect(
-    (await judge(calibration, { question: 'q', hits }, { reranker, sigma: 2 })).evidence.map(({ text }) => text),
+    (await judge(calibration, { question: 'q', hits }, { reranker, sigma: 2 })).passed.map(({ text }) => text),
   ).toEqual(['5', '10']);
 });

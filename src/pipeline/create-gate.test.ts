@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import corpus from '../evaluate/demo-corpus.json' with { type: 'json' };
 import { cosine } from '../math/vectors.ts';
 import { createHashingEmbedder } from '../models/hashing-embedder.ts';
-import { calibrateGate, loadGate } from './retriever-gate.ts';
+import { calibrateGate, loadGate } from './create-gate.ts';
 
 const embedder = createHashingEmbedder();
 const texts = corpus.documents.map(({ text }) => text);
