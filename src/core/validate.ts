@@ -9,11 +9,20 @@ export function demand(
   code: ErrorCode = 'INVALID_OPTION',
 ): void {
   if (holds) return;
-  const shown = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? String(value));
+  const shown = show(value);
   throw new GroundwireError(
     code,
     `${name} must be ${requirement}, not ${shown.length > 60 ? `${shown.slice(0, 60)}…` : shown}.`,
   );
+}
+
+function show(value: unknown): string {
+  try {
+    return typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? String(value));
+  } catch {
+    // JSON has no form for a circle or a bigint.
+    return kindOf(value);
+  }
 }
 
 /** Like the checks below, this lets an option be left out. */
