@@ -29,7 +29,7 @@ const annotations = { readOnlyHint: true, openWorldHint: false };
 /** Serves the tools on standard input and output, until the input has ended and its calls are answered. */
 export async function serveMcp({ service, signal, log }: McpOptions): Promise<void> {
   const queue = new Queue({ concurrency: 4, maxQueue: Number.POSITIVE_INFINITY });
-  queue.open();
+  queue.start();
 
   const tool =
     <Request>(run: (request: Request, call: CallOptions) => Promise<object>) =>
@@ -61,12 +61,12 @@ export async function serveMcp({ service, signal, log }: McpOptions): Promise<vo
   });
   const close = (): void => void server.close();
   // A round of the event loop lets the last calls reach the queue, and another lets their answers out.
-  process.stdin.once('end', () => setImmediate(() => queue.settled().then(() => setImmediate(close))));
+  process.stdin.once('end', () => setImmediate(() => queue.onIdle().then(() => setImmediate(close))));
   await server.connect(new StdioServerTransport());
   if (signal.aborted) close();
   signal.addEventListener('abort', close);
   await closed;
-  await queue.settled();
+  await queue.onIdle();
 }
 
 function asText(value: object): CallToolResult['content'] {

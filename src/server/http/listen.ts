@@ -51,7 +51,7 @@ export async function listen(options: ListenOptions): Promise<HttpServer> {
     url: await bind(server, options),
     ready() {
       if (phase === 'starting') phase = 'ready';
-      queue.open();
+      queue.start();
     },
     async stop(impatience) {
       const hangUp = (): void => server.closeAllConnections();
@@ -63,7 +63,7 @@ export async function listen(options: ListenOptions): Promise<HttpServer> {
       hangUpIfDone();
       await closed;
       // Cancelled work runs on to the end of a model's batch, and still needs its index.
-      await queue.settled();
+      await queue.onIdle();
     },
   };
 }

@@ -23,8 +23,8 @@ export function createMetrics(queue: Queue, isReady: () => boolean): Metrics {
       },
     });
   gauge('groundwire_ready', '1 once the models are loaded, until the server begins to stop.', () => Number(isReady()));
-  gauge('groundwire_requests_running', 'Requests being worked on.', () => queue.running);
-  gauge('groundwire_requests_waiting', 'Requests in the queue.', () => queue.waiting);
+  gauge('groundwire_requests_running', 'Requests being worked on.', () => queue.pending);
+  gauge('groundwire_requests_waiting', 'Requests in the queue.', () => queue.size);
   gauge('process_resident_memory_bytes', 'Resident memory.', () => process.memoryUsage.rss());
   gauge('nodejs_heap_size_used_bytes', "The main thread's heap in use.", () => process.memoryUsage().heapUsed);
   return {
