@@ -12,8 +12,8 @@ import { addMcpCommand } from './commands/mcp.ts';
 import { addModelsCommand } from './commands/models.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addVerifyCommand } from './commands/verify.ts';
-import { warnOfIdleFlags } from './idle-flags.ts';
 import { EXIT, printError } from './terminal.ts';
+import { warnOfIdleFlags } from './warn-of-idle-flags.ts';
 
 const program = new Command('groundwire')
   .description('Answers from your documents or refuses, and checks each claim against its sources.')

@@ -7,6 +7,7 @@ import { readAnswers, readQuestions } from '../../documents/rows/rows.ts';
 import { evaluateAnswerEntries } from '../../evaluate/evaluate-answers.ts';
 import { evaluateQuestionEntries } from '../../evaluate/evaluate-gate.ts';
 import type { AnswersEvaluation, GateEvaluation } from '../../evaluate/result.ts';
+import { addLimitFlags, checkLimits, demandMeasurable, type LimitFlags, validateLimits } from '../eval-limits.ts';
 import { addCommonFlags, addSearchFlags, limitsOf, type SearchFlags, searchOptionsOf } from '../flags.ts';
 import { flagsOf, refuseFlags } from '../idle-flags.ts';
 import { renderEvaluation } from '../render/evaluation.ts';
@@ -15,7 +16,6 @@ import { gateEvaluationOf } from '../report-contents.ts';
 import { withSource } from '../source.ts';
 import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from '../terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
-import { addLimitFlags, checkLimits, demandMeasurable, type LimitFlags, validateLimits } from './eval-limits.ts';
 
 interface Flags extends VerifierFlags, SearchFlags, LimitFlags, ReportFlags {
   readonly questions?: string;

@@ -1,6 +1,6 @@
 import type { AnswersEvaluation, GateEvaluation, GateRates } from '../../evaluate/result.ts';
 import type { Estimate } from '../../math/metrics.ts';
-import { LIMIT_FLAGS, type LimitResult } from '../commands/eval-limits.ts';
+import { LIMIT_FLAGS, type LimitResult } from '../eval-limits.ts';
 import { excerpt, styled } from '../terminal.ts';
 import { counted, indent, table } from './format.ts';
 import { METRICS, renderEstimate, renderVerification } from './verification.ts';

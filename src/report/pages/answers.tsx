@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { counted, percent } from '../../text/format.ts';
-import { AccuracyCurves, outcomesOf } from '../components/accuracy.tsx';
 import { AnswerList } from '../components/answer-list.tsx';
 import { decimal, intervalOf, MetricsTable, RowErrors } from '../components/figures.tsx';
 import { Section, Stats, Warnings } from '../components/layout.tsx';
 import type { Contents } from '../contents.ts';
 import { Risks } from '../plots/verifier.tsx';
+import { AccuracyCurves, outcomesOf } from './accuracy.tsx';
 
 const BASELINES = { 'word-overlap': 'Word overlap', 'answer-length': 'Answer length' };
 

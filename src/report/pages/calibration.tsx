@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { percent, sigmas } from '../../text/format.ts';
-import { AccuracyCurves, outcomesOf } from '../components/accuracy.tsx';
 import { AnswerList } from '../components/answer-list.tsx';
 import { decimal, MetricsTable } from '../components/figures.tsx';
 import { Badge, Section, Stats, Table, Warnings } from '../components/layout.tsx';
 import type { Contents } from '../contents.ts';
 import { QuestionsAgainstNoise } from '../plots/gate.tsx';
 import { EXPECTED_FALSE_ALARMS, PassRates, passRatesOf } from '../plots/pass-rates.tsx';
+import { AccuracyCurves, outcomesOf } from './accuracy.tsx';
 
 export function VerifierCalibrationPage({ calibration, rows }: Contents['verifierCalibration']): JSX.Element {
   const { before, after, config } = calibration;

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { EvaluatedAnswer } from '../../evaluate/result.ts';
 import { metricsOf, type Outcome, reliabilityOf, rocOf } from '../../math/metrics.ts';
+import { decimal } from '../components/figures.tsx';
 import { Reliability, Roc, type RocCurve } from '../plots/verifier.tsx';
-import { decimal } from './figures.tsx';
 
 /** Those of the labelled answers, or null unless both labels occur. */
 export function outcomesOf(rows: readonly EvaluatedAnswer[]): Outcome[] | null {

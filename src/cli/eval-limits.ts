@@ -1,9 +1,9 @@
 // The figures that `eval` can hold a run to, for CI.
 import type { Command } from 'commander';
-import { GroundwireError } from '../../core/errors.ts';
-import { demand } from '../../core/validate.ts';
-import type { AnswersEvaluation, GateEvaluation } from '../../evaluate/result.ts';
-import { number } from '../flags.ts';
+import { GroundwireError } from '../core/errors.ts';
+import { demand } from '../core/validate.ts';
+import type { AnswersEvaluation, GateEvaluation } from '../evaluate/result.ts';
+import { number } from './flags.ts';
 
 export interface LimitFlags {
   readonly minAuc?: number;
