@@ -1,47 +1,60 @@
 // CI's checks must be able to fail.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { expect, test } from 'vitest';
 import { describeDeclarations } from '../scripts/checks/declarations.ts';
-import { violationsIn } from '../scripts/checks/import-order.ts';
 import { describeCommand, describeOpenApi } from '../scripts/checks/public-api.ts';
-import { folderWith, node } from './support/command.ts';
+import { folderWith, node, ROOT } from './support/command.ts';
 
-const violations = (files) => violationsIn(new Map(Object.entries(files)));
+const tool = (path, args, cwd) => node([join(ROOT, 'node_modules', path), ...args], { cwd });
 
-test('imports may point up or along a row, and a stage may name any type', () => {
-  const files = {
-    'gate/a.ts': "import '../math/a.ts'; import type { B } from '../store/a.ts'; job.process({ fetch: 1 }); // process",
-    'math/a.ts': "import 'ml-matrix'; import '../text/a.ts';",
-    'store/a.ts': "import 'node:fs';",
-    'index.ts': "export * from './cli/a.ts';",
+test('each rule of the import order can fail, and allows what it should', async () => {
+  const imports = {
+    // Up or along a row, and a stage may name any type.
+    'gate/fine.ts': "import '../math/leaf.ts'; import 'node:crypto'; import type { A } from '../store/leaf.ts';",
+    'store/leaf.ts': "import 'node:fs'; import '../documents/leaf.ts';",
+    'index.ts': "export * from './cli/leaf.ts';",
+    'core/type.ts': "import type { A } from '../documents/leaf.ts';",
+    'pipeline/lazy.tsx': "await import('../cli/leaf.ts');",
+    'answer/stage.ts': "type A = import('../verify/leaf.ts').A;",
+    'cli/outside.ts': "import '../../other.ts';",
+    'extra/lost.ts': "import '../cli/leaf.ts';",
+    'guard/file.ts': "import { readFile } from 'node:fs/promises';",
+    'guard/model.ts': "import '../models/leaf.ts';",
+    'cli/a.ts': "import './b.ts';",
+    'cli/b.ts': "import type { A } from './a.ts';",
+    'math/a.ts': "import '../text/leaf.ts';",
+    'text/b.ts': "import type { A } from '../math/leaf.ts';",
   };
-  expect(violations(files)).toEqual([]);
+  const leaves = 'math text models documents verify cli'.split(' ').map((name) => [`${name}/leaf.ts`, '']);
+  const files = [...leaves, ...Object.entries(imports)].map(([path, text]) => [`src/${path}`, text]);
+  const cwd = folderWith({ ...Object.fromEntries(files), 'other.ts': '' });
+  const config = join(ROOT, '.dependency-cruiser.js');
+  const { status, stdout } = await tool('.bin/depcruise', ['--config', config, 'src'], cwd);
+  expect(Array.from(stdout.matchAll(/error (\S+): src\/(\S+)/g), ([, rule, from]) => `${rule} ${from}`).sort()).toEqual(
+    [
+      'another-stage answer/stage.ts',
+      'circle-of-files cli/a.ts',
+      'circle-of-folders math',
+      'circle-of-folders text',
+      'folder-without-row extra/lost.ts',
+      'impure-stage guard/file.ts',
+      'impure-stage guard/model.ts',
+      'later-row core/type.ts',
+      'later-row pipeline/lazy.tsx',
+      'outside-src cli/outside.ts',
+    ],
+  );
+  expect(status).not.toBe(0);
 });
 
-test.each([
-  [{ 'core/a.ts': "import type { A } from '../math/a.ts';" }, /later row/],
-  [{ 'pipeline/a.tsx': "await import('../cli/a.ts');" }, /later row/],
-  [{ 'text/a.ts': "export { a } from '../index.ts';" }, /later row/],
-  [{ 'gate/a.ts': "type A = import('../verify/a.ts').A;" }, /another stage/],
-  [{ 'cli/a.ts': "import '../../test/a.ts';" }, /outside src/],
-  [{ 'extra/a.ts': '' }, /no row/],
-  [{ 'guard/a.ts': "import { readFile } from 'fs/promises';" }, /uses fs\/promises/],
-  [{ 'guard/a.ts': 'const { HOME } = process.env;' }, /uses process/],
-  [
-    { 'answer/a.ts': "import '../models/a.ts';", 'models/a.ts': 'fetch(url);' },
-    /answer\/a.ts → models\/a.ts uses fetch/,
-  ],
-  [{ 'cli/a.ts': "import './b.ts';", 'cli/b.ts': "import './a.ts';" }, /cycle: cli\/a.ts → cli\/b.ts → cli\/a.ts/],
-  [{ 'math/a.ts': "import '../text/a.ts';", 'text/b.ts': "import '../math/b.ts';" }, /cycle: math → text → math/],
-])('%j is out of order', (files, message) => {
-  expect(violations(files)).toEqual([expect.stringMatching(message)]);
-});
-
-test('a violation fails the script', async () => {
-  const folder = folderWith({ 'core/a.ts': "import '../cli/a.ts';" });
-  const result = await node(['--import', 'tsx', 'scripts/check-imports.ts', folder]);
-  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('later row') });
+test('a stage may not use the globals that reach outside, and the command may', async () => {
+  const code = 'export const home = process.env.HOME;\n';
+  const config = readFileSync(join(ROOT, 'biome.json'));
+  const cwd = folderWith({ 'biome.json': config, '.gitignore': 'dist', 'src/gate/a.ts': code, 'src/cli/a.ts': code });
+  const { status, stderr } = await tool('.bin/biome', ['lint', '--colors=off', 'src'], cwd);
+  expect([status, stderr.match(/^src\S+ \S+/gm)]).toEqual([1, ['src/gate/a.ts:1:21 lint/style/noRestrictedGlobals']]);
 });
 
 test('the record follows a type that is only reached, and ignores comments and what is not reached', () => {
