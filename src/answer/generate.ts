@@ -1,7 +1,7 @@
 // Calls a generator, which may be the user's own, and so may give or throw anything.
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
-import type { GenerateRequest, Generation, Generator } from '../core/models.ts';
+import type { GenerateRequest, Generation, Generator, Message } from '../core/models.ts';
 import { kindOf } from '../core/validate.ts';
 
 interface Written extends Pick<Generation, 'logprobs'> {
@@ -54,7 +54,23 @@ export async function generateLive(generator: Generator, request: GenerateReques
   return { answer: chunks(), wasTruncated: () => truncated };
 }
 
-export async function callGenerator<T>(generator: Generator, call: CallOptions, run: () => Promise<T>): Promise<T> {
+/** Asks for a follow-up reworded to stand alone. Undefined without a generator that can. */
+export function rewriter(
+  generator: Generator | undefined,
+  question: string,
+  messages: readonly Message[],
+  call: CallOptions,
+): (() => Promise<string>) | undefined {
+  if (!generator?.rewrite) return undefined;
+  return () =>
+    callGenerator(generator, call, async () => {
+      const reply = await generator.rewrite!(question, messages, call);
+      if (typeof reply !== 'string') throw new Error(`\`rewrite\` must give a string, and gave ${kindOf(reply)}`);
+      return reply;
+    });
+}
+
+async function callGenerator<T>(generator: Generator, call: CallOptions, run: () => Promise<T>): Promise<T> {
   try {
     return await run();
   } catch (cause) {

@@ -4,11 +4,11 @@ import type { CallOptions } from '../core/call.ts';
 import type { Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
 import type { AskResult } from '../pipeline/ask.ts';
-import type { Verifier } from '../pipeline/create-verifier.ts';
 import type { VerifyInput } from '../verify/input.ts';
 import type { CheckedAnswer, Outcome } from '../verify/release/outcome.ts';
 import { hidesUnbacked, markUnbacked, type Policy } from '../verify/release/policy.ts';
 import { type Rejected, type ReleaseRequest, release } from '../verify/release/release.ts';
+import type { Verifier } from '../verify/verifier.ts';
 
 /** The fields of `ask`'s result. `answer` is without marks or notice, and "unverified" means that the check failed. */
 export type Checked = Pick<AskResult, 'status' | 'answer' | 'verification'>;

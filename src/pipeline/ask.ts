@@ -1,66 +1,61 @@
-import { generate, generateLive } from '../answer/generate.ts';
+// The whole product: `ask` searches, and then answers from what the gate let through.
+import { generate, generateLive, rewriter } from '../answer/generate.ts';
 import type { Collection } from '../collection/collection.ts';
-import { collectionOf } from '../collection/open-index.ts';
-import type { Question } from '../collection/search/questions.ts';
-import { plainTopK, type SearchResult } from '../collection/search/search.ts';
-import { smallTalkReply } from '../conversation/small-talk.ts';
-import { focusOf } from '../conversation/standalone.ts';
-import { demandOptions } from '../core/options.ts';
-import { questionText } from '../core/question.ts';
-import { demandCount } from '../core/validate.ts';
-import { lastEvent } from '../verify/release/outcome.ts';
+import { collectionOf, type Index } from '../collection/open-index.ts';
+import { decideOn, plainTopK, retrieve, type SearchResult } from '../collection/search/search.ts';
+import { searchFollowUp } from '../conversation/follow-up.ts';
+import { focusOf, rewordToStandAlone } from '../conversation/standalone.ts';
+import type { Generator } from '../core/models.ts';
+import { demandOptions, type Keys } from '../core/options.ts';
+import { type Question, questionText } from '../core/question.ts';
+import { demandCount, demandKind } from '../core/validate.ts';
 import { needsWholeAnswer } from '../verify/release/policy.ts';
 import { release } from '../verify/release/release.ts';
+import type { Verifier } from '../verify/verifier.ts';
 import { cite } from './citations.ts';
 import { ECHO } from './create-generator.ts';
 import { createVerifier } from './create-verifier.ts';
-import { type AskOptions, type PipelineOptions, validateAskOptions, validateParts } from './options.ts';
 import { quote } from './quote.ts';
-import { type AskEvent, type AskResult, type Comparison, checkedResult, isRefusal, plainEvents } from './result.ts';
+import { type AskOptions, type AskRequest, type ConversationOptions, readRequest } from './request.ts';
 import {
-  CONVERSATION_KEYS,
-  type ConversationOptions,
+  type AskEvent,
+  type AskResult,
+  type Comparison,
   type ConversationSearch,
-  searchInConversation,
-} from './search-in-conversation.ts';
+  checkedResult,
+  isRefusal,
+  NOT_SEARCHED,
+  plainEvents,
+  resultOf,
+} from './result.ts';
 
-export type { AskEvent, AskOptions, AskResult, Comparison, PipelineOptions };
+export type { AskEvent, AskOptions, AskResult, Comparison };
 
-export interface Pipeline {
-  /** Answers with citations, or refuses. */
-  ask(question: Question, options?: AskOptions): Promise<AskResult>;
-  /** The same, releasing each sentence once it has been checked. */
-  stream(question: Question, options?: AskOptions): AsyncIterable<AskEvent>;
-  /** An index's `search`, for a question that may be a follow-up. Small talk gets no evidence and no `refusal`. */
-  search(question: Question, options?: ConversationOptions): Promise<SearchResult & Partial<ConversationSearch>>;
-  /** The gated answer beside plain top-k's. `k` defaults to 5. */
-  compare(question: Question, options?: AskOptions & { readonly k?: number }): Promise<Comparison>;
+async function* ask(parts: Parts, request: AskRequest): Events {
+  if (request.smallTalk) return yield* plainEvents('small-talk', NOT_SEARCHED, request.smallTalk);
+  const found = await search(parts, request);
+  yield* found.hasEvidence ? parts.answer(parts, request, found) : plainEvents('no-evidence', found);
 }
 
-interface Steps extends Pick<PipelineOptions, 'generator'> {
-  readonly collection: Collection;
-  readonly verifier: NonNullable<PipelineOptions['verifier']>;
-  readonly write: typeof generate;
-  readonly answer: typeof answer;
-}
-
-type Events = AsyncGenerator<AskEvent, void>;
-
-async function* ask(steps: Steps, question: Question, options: AskOptions): Events {
-  const asked = questionText(question) ?? '';
-  const found = await searchInConversation(steps.collection, steps.generator, question, options);
-  if (found.searchedQuestion === null && asked) return yield* plainEvents('small-talk', found, smallTalkReply(asked));
-  yield* found.hasEvidence ? steps.answer(steps, asked, found, options) : plainEvents('no-evidence', found);
+/** Makes the question stand alone, retrieves behind the guard, and has the gate decide. */
+async function search({ collection, generator }: Parts, request: AskRequest): Promise<ConversationSearch> {
+  const { asked, messages, plan, call } = request;
+  const standalone = await rewordToStandAlone(asked, messages, rewriter(generator, asked, messages, call));
+  return searchFollowUp(asked, standalone, async (text) => {
+    const isFollowUp = text !== asked;
+    const question = isFollowUp ? text : request.question;
+    const retrieval = await retrieve(collection, question, plan);
+    const decision = await decideOn(collection, retrieval, plan);
+    return { ...decision, searchedQuestion: questionText(question) ?? null, isFollowUp };
+  });
 }
 
 /** Drafts an answer from the evidence, releases what the policy allows of it, and cites. */
-async function* answer(steps: Steps, asked: string, found: ConversationSearch, options: AskOptions): Events {
-  const { collection, generator, verifier, write } = steps;
-  const { onUngrounded: policy = 'flag', includeDraft, signal, onProgress } = options;
-  const call = { signal, onProgress };
+async function* answer(parts: Parts, request: AskRequest, found: ConversationSearch): Events {
+  const { collection, generator, verifier, write } = parts;
+  const { asked, policy, includeDraft, call } = request;
   const question = found.searchedQuestion ?? '';
   const focus = focusOf(asked, question);
-
   const { evidence, ...draft } = generator
     ? { evidence: found.evidence, ...(await write(generator, { question, evidence: found.evidence }, call)) }
     : await quote(collection, focus, found, call);
@@ -76,52 +71,76 @@ async function* answer(steps: Steps, asked: string, found: ConversationSearch, o
 }
 
 /** In place of `answer`, for the "echo" generator: a prompt is nothing to verify. */
-async function* showPrompt(_steps: Steps, _asked: string, found: ConversationSearch): Events {
+async function* showPrompt(_parts: Parts, _request: AskRequest, found: ConversationSearch): Events {
   const { text } = await ECHO.generate({ question: found.searchedQuestion ?? '', evidence: found.evidence });
   yield* plainEvents('unverified', found, text);
 }
 
-export function createPipeline(parts: PipelineOptions): Pipeline {
-  validateParts(parts);
-  const { index, generator, verifier = createVerifier() } = parts;
-  const collection = collectionOf(index);
-  const steps = {
-    collection,
-    generator,
-    verifier,
-    write: generate,
-    answer: generator === ECHO ? showPrompt : answer,
-  };
-  const resultOf = async (events: AsyncIterable<AskEvent> | Iterable<AskEvent>): Promise<AskResult> =>
-    (await lastEvent(events)).result;
+type Events = AsyncGenerator<AskEvent, void>;
 
+interface Parts extends Pick<PipelineOptions, 'generator'>, Required<Pick<PipelineOptions, 'verifier'>> {
+  readonly collection: Collection;
+  readonly write: typeof generate;
+  readonly answer: typeof answer;
+}
+
+export interface PipelineOptions {
+  readonly index: Index;
+  /** Without one, the answer quotes the sources. */
+  readonly generator?: Generator;
+  readonly verifier?: Pick<Verifier, 'verify'> & Partial<Pick<Verifier, 'config'>>;
+}
+
+export interface Pipeline {
+  /** Answers with citations, or refuses. */
+  ask(question: Question, options?: AskOptions): Promise<AskResult>;
+  /** The same, releasing each sentence once it has been checked. */
+  stream(question: Question, options?: AskOptions): AsyncIterable<AskEvent>;
+  /** An index's `search`, for a question that may be a follow-up. Small talk gets no evidence and no `refusal`. */
+  search(question: Question, options?: ConversationOptions): Promise<SearchResult & Partial<ConversationSearch>>;
+  /** The gated answer beside plain top-k's. `k` defaults to 5. */
+  compare(question: Question, options?: AskOptions & { readonly k?: number }): Promise<Comparison>;
+}
+
+export function createPipeline(options: PipelineOptions): Pipeline {
+  validateOptions(options);
+  const { index, generator, verifier = createVerifier() } = options;
+  const collection = collectionOf(index);
+  const parts = { collection, generator, verifier, write: generate, answer: generator === ECHO ? showPrompt : answer };
   return {
-    async ask(question, options = {}) {
-      validateAskOptions('ask', options);
-      return resultOf(ask(steps, question, options));
-    },
-    async *stream(question, options = {}) {
-      validateAskOptions('stream', options);
+    ask: async (question, call = {}) => resultOf(ask(parts, await readRequest(collection, 'ask', question, call))),
+    async *stream(question, call = {}) {
+      const request = await readRequest(collection, 'stream', question, call);
       // CGS needs the log-probabilities, which come only with a whole answer.
-      const needsWhole = needsWholeAnswer(options.onUngrounded ?? 'flag') || verifier.config?.method === 'cgs';
-      yield* ask({ ...steps, write: needsWhole ? generate : generateLive }, question, options);
+      const needsWhole = needsWholeAnswer(request.policy) || verifier.config?.method === 'cgs';
+      yield* ask({ ...parts, write: needsWhole ? generate : generateLive }, request);
     },
-    async search(question, options = {}) {
-      demandOptions('search', options, CONVERSATION_KEYS);
-      return searchInConversation(collection, generator, question, options);
+    async search(question, call = {}) {
+      const request = await readRequest(collection, 'search', question, call);
+      return request.smallTalk ? NOT_SEARCHED : search(parts, request);
     },
     async compare(question, call = {}) {
-      validateAskOptions('compare', call);
-      const { k = 5, ...options } = call;
+      const request = await readRequest(collection, 'compare', question, call);
+      const { k = 5 } = call;
       demandCount('k', k, 1);
-      const gated = await resultOf(ask(steps, question, options));
+      const gated = await resultOf(ask(parts, request));
       const { searchedQuestion, isFollowUp } = gated;
-      const asked = questionText(question) ?? '';
-      const nearest = await plainTopK(collection, isFollowUp ? searchedQuestion! : question, k, options);
-      const found = { ...nearest, searchedQuestion: searchedQuestion ?? asked, isFollowUp };
-      const flagging = { ...options, onUngrounded: 'flag' } as const;
-      const topK = found.hasEvidence ? steps.answer(steps, asked, found, flagging) : plainEvents('no-evidence', found);
+      const nearest = await plainTopK(collection, isFollowUp ? searchedQuestion! : question, k, call);
+      const found = { ...nearest, searchedQuestion: searchedQuestion ?? request.asked, isFollowUp };
+      const flagging = { ...request, policy: 'flag' } as const;
+      const topK = found.hasEvidence ? parts.answer(parts, flagging, found) : plainEvents('no-evidence', found);
       return { gated, topK: await resultOf(topK) };
     },
   };
+}
+
+function validateOptions(options: PipelineOptions): void {
+  const keys: Keys<PipelineOptions> = { index: true, generator: true, verifier: true };
+  demandOptions('createPipeline', options, keys);
+  const { generator, verifier } = options;
+  const isGenerator = typeof generator?.id === 'string' && typeof generator.generate === 'function';
+  const requirement = 'the result of createGenerator(), or an object with `id` and `generate`';
+  demandKind(generator === undefined || isGenerator, 'generator', requirement, generator);
+  const isVerifier = verifier === undefined || typeof verifier?.verify === 'function';
+  demandKind(isVerifier, 'verifier', 'the result of createVerifier(), or the client', verifier);
 }

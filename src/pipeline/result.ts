@@ -1,9 +1,16 @@
 import type { Draft } from '../answer/generate.ts';
 import { unmentionedWarnings } from '../answer/unmentioned.ts';
-import { type CheckedAnswer, type CheckedPiece, type Outcome, pieceOf } from '../verify/release/outcome.ts';
+import { NOTHING, type SearchResult } from '../collection/search/search.ts';
+import { type CheckedAnswer, type CheckedPiece, lastEvent, type Outcome, pieceOf } from '../verify/release/outcome.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Citation } from './citations.ts';
-import type { ConversationSearch } from './search-in-conversation.ts';
+
+export interface ConversationSearch extends SearchResult {
+  /** The question as it was searched: a follow-up is made to stand alone. Null for small talk and a bare vector. */
+  readonly searchedQuestion: string | null;
+  /** True when earlier messages went into it. */
+  readonly isFollowUp: boolean;
+}
 
 export interface AskResult extends ConversationSearch {
   /**
@@ -45,6 +52,12 @@ interface Making extends Pick<AskResult, 'evidence' | 'citations'>, Pick<Draft, 
   readonly focus: string;
 }
 
+export const NOT_SEARCHED: ConversationSearch = {
+  ...NOTHING,
+  refusal: null,
+  searchedQuestion: null,
+  isFollowUp: false,
+};
 const TRUNCATED = "The answer is incomplete: it reached the LLM's token limit. Raise `maxTokens` or --max-tokens.";
 
 /** A reply with nothing to verify. */
@@ -62,7 +75,7 @@ export function isRefusal({ start, claims }: CheckedPiece): boolean {
   return start === 0 && claims.length === 0;
 }
 
-export function checkedResult({ status, shown, draft }: Outcome, making: Making, includeDraft = false): AskResult {
+export function checkedResult({ status, shown, draft }: Outcome, making: Making, includeDraft: boolean): AskResult {
   const { found, focus, evidence, citations } = making;
   const truncated = making.wasTruncated?.() ?? false;
   const warnings = [
@@ -74,6 +87,10 @@ export function checkedResult({ status, shown, draft }: Outcome, making: Making,
   const answered = shown && status !== 'declined' ? { ...shown, evidence, citations } : undefined;
   const result = { ...plainResult(status, found), ...answered, truncated, warnings };
   return includeDraft && result.answer !== draft.answer ? { ...result, draft } : result;
+}
+
+export async function resultOf(events: AsyncIterable<AskEvent> | Iterable<AskEvent>): Promise<AskResult> {
+  return (await lastEvent(events)).result;
 }
 
 function plainResult(status: AskResult['status'], found: ConversationSearch, answer: string | null = null): AskResult {

@@ -6,7 +6,7 @@ import type { Generator } from '../core/models.ts';
 import { pick } from '../core/options.ts';
 import { type AskEvent, type AskOptions, type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
 import type { Verifier } from '../pipeline/create-verifier.ts';
-import { CONVERSATION_KEYS } from '../pipeline/search-in-conversation.ts';
+import { CONVERSATION_KEYS } from '../pipeline/request.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Collections, Lease } from './collections.ts';
 import { optionsOf, questionOf } from './options.ts';

@@ -1,7 +1,7 @@
 import type { Evidence, SearchResult } from '../../collection/search/search.ts';
 import type { Location } from '../../core/document.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
-import type { ConversationSearch } from '../../pipeline/search-in-conversation.ts';
+import type { ConversationSearch } from '../../pipeline/result.ts';
 import { plainText } from '../../text/markup.ts';
 import type { CheckedPiece } from '../../verify/release/outcome.ts';
 import { markUnbacked, unbacked } from '../../verify/release/policy.ts';

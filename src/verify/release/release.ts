@@ -1,9 +1,9 @@
 // Verifies an answer and lets through what the policy allows, for `ask` and the adapters alike.
 import type { CallOptions } from '../../core/call.ts';
 import type { GenerateRequest } from '../../core/models.ts';
-import type { Verifier } from '../../pipeline/create-verifier.ts';
 import type { VerifyInput } from '../input.ts';
 import type { Verification } from '../result.ts';
+import type { Verifier } from '../verifier.ts';
 import { type Chunks, flagBySentence, redactBySentence } from './by-sentence.ts';
 import { lastEvent, outcomeOf, pieceOf, type Releasing } from './outcome.ts';
 import { hidesUnbacked, needsWholeAnswer, type Policy, unbacked } from './policy.ts';
