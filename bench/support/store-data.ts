@@ -1,6 +1,6 @@
 // Large indexes for bench/store.ts, loaded straight into a store so that nothing is embedded.
 
-import type { IndexSettings } from '../../src/collection/collection.ts';
+import type { IndexSettings } from '../../src/collection/settings.ts';
 import { DEFAULT_PASSAGES } from '../../src/documents/passages.ts';
 import { randomDirection } from '../../src/guard/synthetic.ts';
 import { type Random, randomIndex, seededRandom } from '../../src/math/random.ts';

@@ -132,7 +132,7 @@ export function indexOptionsOf(flags: SourceFlags): IndexOptions {
   return { embedder, reranker, reader, collection, passageSize, overlap, guard, limits: limitsOf(flags) };
 }
 
-export async function searchOptionsOf(flags: SearchFlags): Promise<SearchOptions> {
+export async function readSearchOptions(flags: SearchFlags): Promise<SearchOptions> {
   const {
     gate,
     guard,

@@ -20,7 +20,7 @@ export function evaluatedAnswer(id: string, row: AnswerRow, verification: Verifi
   return { id, question, answer, context, label, verification };
 }
 
-export async function comparisonOf(
+export async function gatherComparison(
   index: Index,
   { done, errors }: Processed<QuestionRow, Comparison>,
   options: SearchOptions,
@@ -34,7 +34,7 @@ export async function comparisonOf(
   return { rows, errors };
 }
 
-export async function gateEvaluationOf(
+export async function gatherGateEvaluation(
   index: Index,
   evaluation: GateEvaluation,
   questions: readonly InputRow<QuestionRow>[],

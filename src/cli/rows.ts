@@ -1,6 +1,6 @@
 import { GroundwireError } from '../core/errors.ts';
 import type { InputRow } from '../documents/rows/rows.ts';
-import { attempt } from '../evaluate/isolate-bad-rows.ts';
+import { isolateBadRows } from '../evaluate/isolate-bad-rows.ts';
 import type { RowError } from '../evaluate/result.ts';
 import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from './terminal.ts';
 
@@ -46,7 +46,7 @@ export async function processRows<Row, Result extends { readonly warnings: reado
     const isTolerant = job.mayFailByChance && modelFailures + 1 < FAILURES_IN_A_ROW;
     const results = await (job.single
       ? job.process(readable.map(({ value }) => value))
-      : attempt(readable, job.process, isTolerant ? ['MODEL_FAILED'] : []));
+      : isolateBadRows(readable, job.process, isTolerant ? ['MODEL_FAILED'] : []));
     const hasModelFailed = results.some(
       (result) => result instanceof GroundwireError && result.code === 'MODEL_FAILED',
     );

@@ -1,14 +1,13 @@
 // What `serve` and `mcp` share: their flags, and the service that those describe.
 import type { Command } from 'commander';
-import { loadEmbedder } from '../collection/collection.ts';
-import { collectionOf, type Index, openIndex } from '../collection/open-index.ts';
+import { openIndex, openSibling } from '../collection/open-index.ts';
 import { isIndex, locateSource, openSource } from '../collection/open-source.ts';
 import { validateSettings } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import { Collections } from '../server/collections.ts';
 import { createService, type Service } from '../server/service.ts';
 import { warmIndex, warmVerifier } from '../server/warm.ts';
-import { addSearchFlags, indexOptionsOf, type SearchFlags, searchOptionsOf } from './flags.ts';
+import { addSearchFlags, indexOptionsOf, readSearchOptions, type SearchFlags } from './flags.ts';
 import { addLlmFlags, generatorOf, type LlmFlags } from './llm-flags.ts';
 import { refusePatternsOnIndex, warnOfProblems } from './source.ts';
 import { onProgress, warn } from './terminal.ts';
@@ -36,7 +35,7 @@ export async function prepareService(
   signal: AbortSignal,
 ): Promise<PreparedService> {
   const call = { signal, onProgress };
-  const defaults = { ...(await searchOptionsOf(flags)), onUngrounded: flags.onUngrounded, onProgress: undefined };
+  const defaults = { ...(await readSearchOptions(flags)), onUngrounded: flags.onUngrounded, onProgress: undefined };
   validateSettings(defaults);
   const verifier = await verifierOf(flags);
   const generator = generatorOf(flags);
@@ -75,14 +74,5 @@ async function openCollections(source: string, flags: ServiceFlags, call: CallOp
   const main = await openIndex({ ...options, path: source });
   if ((await main.count()).passages === 0)
     warn(['The collection "default" holds no documents, so requests should name another.']);
-  const collection = collectionOf(main);
-  const open = async (other: string): Promise<Index> => {
-    const models = {
-      embedder: await loadEmbedder(collection),
-      reranker: collection.reranker ?? 'off',
-      reader: collection.reader,
-    };
-    return openIndex({ ...options, ...models, path: source, collection: other });
-  };
-  return new Collections({ main, name, open });
+  return new Collections({ main, name, open: (other) => openSibling(main, other) });
 }

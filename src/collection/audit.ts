@@ -3,7 +3,6 @@ import { GroundwireError } from '../core/errors.ts';
 import type { NoiseFloor } from '../gate/noise-floor.ts';
 import { auditWithMembers, type SuspectGroup } from '../guard/audit-vectors.ts';
 import type { Boilerplate } from '../guard/find-boilerplate.ts';
-import type { Repair } from '../guard/repair.ts';
 import { type Collection, plannedIndexSettings } from './collection.ts';
 import { loadBoilerplate, scanForBoilerplate } from './indexing/boilerplate.ts';
 import { measureNoiseFloor } from './search/calibration.ts';
@@ -78,7 +77,7 @@ export async function examineCollection(
     duplicates: found.duplicates.map((set) => set.map(example)),
     hubs: found.hubs.map(({ id, share }) => ({ ...example(id), share })),
     noiseFloor: await measureNoiseFloor(collection, await resolveScope(collection, {}), options),
-    storedRepairs: (await collection.store.settings.get<Repair>('repair'))?.directions.length ?? 0,
+    storedRepairs: (await collection.settings.get('repair'))?.directions.length ?? 0,
   };
   return { audit, vectors, members };
 }

@@ -11,6 +11,7 @@ import { DEFAULT_MODELS } from '../models/hub/catalog.ts';
 import { embedderFrom, readerFrom, rerankerFrom } from '../models/resolve.ts';
 import { openStore } from '../store/open-store.ts';
 import type { Store } from '../store/store.ts';
+import type { IndexSettings, SharedSettings, StoredSettings, Typed } from './settings.ts';
 
 export interface CollectionOptions extends Partial<PassageSettings> {
   /** An index file, which is made if need be, or a `postgres://` URL. Without it, the index is in memory. */
@@ -27,17 +28,11 @@ export interface CollectionOptions extends Partial<PassageSettings> {
   readonly limits?: Partial<Limits>;
 }
 
-/** What an index is built with, fixed by its first documents. */
-export interface IndexSettings extends PassageSettings {
-  /** Null when the vectors were given and nobody named their embedder. */
-  readonly embedder: string | null;
-  readonly dimensions: number;
-  readonly removeBoilerplate: boolean;
-}
-
 /** An open collection with its models: what every step of the pipeline works on. */
 export interface Collection {
-  readonly store: Store;
+  readonly store: Omit<Store, 'settings' | 'shared'>;
+  readonly settings: Typed<StoredSettings>;
+  readonly shared: Typed<SharedSettings>;
   readonly options: CollectionOptions;
   readonly reranker: Reranker | undefined;
   readonly reader: Reader;
@@ -64,18 +59,21 @@ export async function openCollection(options: CollectionOptions): Promise<Collec
   const models = { reranker: rerankerFrom(options.reranker), reader, answerability: answerabilityFrom(reader) };
   const given = options.embedder === undefined ? undefined : embedderForIndex(options.embedder);
   const store = await openStore(path, name);
+  const shared: Collection['shared'] = store.shared;
   try {
-    const indexSettings = await store.shared.get<IndexSettings>('recipe');
+    const indexSettings = await shared.get('recipe');
     // A bare name agrees with whatever prefixes and precision the index recorded for it.
     const isRecorded = indexSettings?.embedder && embedderOptionsOf(indexSettings.embedder).model === options.embedder;
     const collection = {
       store,
+      settings: store.settings,
+      shared,
       options: { ...options, embedder: isRecorded ? undefined : given },
       ...models,
       closing: new AbortController(),
       memory: new Map(),
     };
-    if (indexSettings) checkIndexSettings(collection, indexSettings);
+    if (indexSettings) checkIndexSettings(collection, indexSettings, isRecorded ? undefined : given?.id);
     return collection;
   } catch (error) {
     await store.close();
@@ -103,7 +101,7 @@ export function remember<T>(collection: Collection, key: string, work: () => Pro
 }
 
 export function loadIndexSettings(collection: Collection): Promise<IndexSettings | undefined> {
-  return collection.store.shared.get<IndexSettings>('recipe');
+  return collection.shared.get('recipe');
 }
 
 /** The settings of the index, or those that it will get. */
@@ -124,15 +122,11 @@ export async function loadEmbedder(collection: Collection): Promise<Embedder | u
   return remember(collection, `embedder ${id}`, async () => embedderForIndex(option));
 }
 
-export function checkIndexSettings(
-  { options }: Collection,
-  indexSettings: IndexSettings,
-  embedder = (options.embedder as Embedder)?.id,
-): void {
-  const asked = { ...options, embedder: indexSettings.embedder === null ? undefined : embedder };
+export function checkIndexSettings({ options }: Collection, built: IndexSettings, embedder: string | undefined): void {
+  const asked = { ...options, embedder: built.embedder === null ? undefined : embedder };
   for (const key of ['embedder', 'passageSize', 'overlap', 'removeBoilerplate'] as const) {
-    if (asked[key] === undefined || asked[key] === indexSettings[key]) continue;
-    const message = `The index was built with ${key} ${indexSettings[key]}, not ${asked[key]}. Use that, or build a new index.`;
+    if (asked[key] === undefined || asked[key] === built[key]) continue;
+    const message = `The index was built with ${key} ${built[key]}, not ${asked[key]}. Use that, or build a new index.`;
     throw new GroundwireError('INDEX_INCOMPATIBLE', message);
   }
 }

@@ -4,7 +4,7 @@ import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
 import type { Where } from '../store/store.ts';
 import { type Audit, type AuditOptions, audit } from './audit.ts';
-import { type Collection, type CollectionOptions, openCollection } from './collection.ts';
+import { type Collection, type CollectionOptions, loadEmbedder, openCollection } from './collection.ts';
 import { type DocumentInput, validateDocuments } from './indexing/prepare.ts';
 import { type SyncOptions, type SyncResult, syncSource } from './indexing/sync.ts';
 import { applyChanges, type Changes } from './indexing/write.ts';
@@ -86,13 +86,8 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
     },
     async remove(ids, call = {}) {
       demandOptions('remove', call, CALL_KEYS);
-      demand(
-        Array.isArray(ids) && ids.every((id) => typeof id === 'string'),
-        'ids',
-        'a list of strings',
-        ids,
-        'INVALID_INPUT',
-      );
+      const areIds = Array.isArray(ids) && ids.every((id) => typeof id === 'string');
+      demand(areIds, 'ids', 'a list of strings', ids, 'INVALID_INPUT');
       return applyChanges(collection, [], ids, call);
     },
     async sync(path, call = {}) {
@@ -127,15 +122,10 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
     },
     async repair(sample, call = {}) {
       demandOptions('repair', call, CALL_KEYS);
-      demand(
-        sample === null || Array.isArray(sample),
-        'The sample',
-        'a list of questions, or null',
-        sample,
-        'INVALID_INPUT',
-      );
+      const isSample = sample === null || Array.isArray(sample);
+      demand(isSample, 'The sample', 'a list of questions, or null', sample, 'INVALID_INPUT');
       const repair = sample === null ? undefined : await fitRepair(collection, sample, call);
-      if (repair || sample === null) await store.settings.set('repair', repair);
+      if (repair || sample === null) await collection.settings.set('repair', repair);
       return { directions: repair?.directions.length ?? 0 };
     },
     close,
@@ -149,4 +139,11 @@ export function collectionOf(index: Index): Collection {
   const collection = collections.get(index);
   demand(collection !== undefined, 'index', 'the awaited result of openIndex()', index);
   return collection!;
+}
+
+/** Another collection of the same index, which shares its options and the models that it has loaded. */
+export async function openSibling(index: Index, name: string): Promise<Index> {
+  const collection = collectionOf(index);
+  const { options, reranker = false, reader } = collection;
+  return openIndex({ ...options, embedder: await loadEmbedder(collection), reranker, reader, collection: name });
 }

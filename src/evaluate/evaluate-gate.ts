@@ -136,7 +136,7 @@ async function journalFor(
   sigmas: readonly number[],
   options: SearchOptions,
 ): Promise<Journal<Sweep>> {
-  const { store } = collection;
+  const { store, settings } = collection;
   // A revision only counts writes, and an index that is built anew starts again. So the documents count too.
   const ids = (await store.catalog()).map(({ id }) => id);
   let contents = '';
@@ -147,8 +147,8 @@ async function journalFor(
   const stored = await Promise.all([
     store.revision(),
     loadIndexSettings(collection),
-    store.settings.get('repair'),
-    store.settings.get('off-topic'),
+    settings.get('repair'),
+    settings.get('off-topic'),
   ]);
   const { gate, maxResults, minResults, requireAnswer, where, guard, guardSample, leveragePercentile, leveragePool } =
     options;

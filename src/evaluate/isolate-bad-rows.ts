@@ -1,7 +1,7 @@
 import { type ErrorCode, GroundwireError } from '../core/errors.ts';
 
 /** When a batch holds a bad row, each row is tried alone to find it. A missing model ends the run instead. */
-export async function attempt<Row, Result>(
+export async function isolateBadRows<Row, Result>(
   rows: readonly { readonly line?: number; readonly value: Row }[],
   work: (rows: Row[]) => Promise<Result[]>,
   alsoTolerated: readonly ErrorCode[] = [],
@@ -15,7 +15,7 @@ export async function attempt<Row, Result>(
     const { line } = rows[0]!;
     if (rows.length === 1) return [line ? new GroundwireError(error.code, `line ${line}: ${error.message}`) : error];
     const results = [];
-    for (const row of rows) results.push(...(await attempt([row], work, alsoTolerated)));
+    for (const row of rows) results.push(...(await isolateBadRows([row], work, alsoTolerated)));
     return results;
   }
 }

@@ -24,7 +24,7 @@ export async function openJournal<Result>(
   settings: unknown,
   models: readonly (string | null | undefined)[],
 ): Promise<Journal<Result>> {
-  const name = fingerprint([manifest.version, settings, await Promise.all(models.map(stampOf))]);
+  const name = fingerprint([manifest.version, settings, await Promise.all(models.map(readStamp))]);
   const path = cachePath('evaluations', `${name}.jsonl`);
   await removeOld(dirname(path));
   const warnings: string[] = [];
@@ -68,7 +68,7 @@ function parse<Result>(line: string): [string, Result] | undefined {
 }
 
 /** A model that is trained again keeps its folder's name, so the files count too. */
-async function stampOf(id: string | null | undefined): Promise<unknown> {
+async function readStamp(id: string | null | undefined): Promise<unknown> {
   const folder = id && embedderOptionsOf(id).model;
   if (!folder || !isFolder(folder)) return id;
   const files = await readdir(folder).catch(() => []);

@@ -3,7 +3,7 @@ import { GroundwireError } from '../core/errors.ts';
 import { fingerprint } from '../core/hash.ts';
 import { CALL_KEYS, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
-import { attempt } from './isolate-bad-rows.ts';
+import { isolateBadRows } from './isolate-bad-rows.ts';
 import type { Journal } from './journal.ts';
 import type { RowError } from './result.ts';
 
@@ -50,7 +50,7 @@ export async function runRows<Row, Result>(
   const keys: (string | GroundwireError)[] = [];
   for (const entry of entries) {
     if ('error' in entry) keys.push(entry.error);
-    else keys.push(...(await attempt([entry], async ([row]) => [fingerprint(job.contentOf(row!))])));
+    else keys.push(...(await isolateBadRows([entry], async ([row]) => [fingerprint(job.contentOf(row!))])));
   }
   const kept = await journal?.read(new Set(keys.filter((key) => typeof key === 'string')));
   const results = keys.map((key) => (typeof key === 'string' ? kept?.get(key) : key));
@@ -63,7 +63,7 @@ export async function runRows<Row, Result>(
     signal?.throwIfAborted();
     const part = pending.slice(start, start + job.rowsAtOnce);
     const fresh: [string, Result][] = [];
-    for (const [place, result] of (await attempt(part, (rows) => job.work(rows, call))).entries()) {
+    for (const [place, result] of (await isolateBadRows(part, (rows) => job.work(rows, call))).entries()) {
       const { index } = part[place]!;
       results[index] = result;
       if (!(result instanceof GroundwireError)) fresh.push([keys[index] as string, result]);

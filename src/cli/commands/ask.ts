@@ -8,12 +8,12 @@ import type { Message } from '../../core/models.ts';
 import { demand } from '../../core/validate.ts';
 import { type InputRow, type QuestionRow, readQuestions } from '../../documents/rows/rows.ts';
 import { type AskOptions, type AskResult, createPipeline, type Pipeline } from '../../pipeline/ask.ts';
-import { addCommonFlags, addSearchFlags, limitsOf, number, type SearchFlags, searchOptionsOf } from '../flags.ts';
+import { addCommonFlags, addSearchFlags, limitsOf, number, readSearchOptions, type SearchFlags } from '../flags.ts';
 import { addLlmFlags, generatorOf, type LlmFlags } from '../llm-flags.ts';
 import { indent } from '../render/format.ts';
 import { renderAnswer, renderNotes, renderPiece, renderSearch } from '../render/search.ts';
 import { addReportFlag, type Report, type ReportFlags, reportOf } from '../report.ts';
-import { comparisonOf } from '../report-contents.ts';
+import { gatherComparison } from '../report-contents.ts';
 import { type Processed, processRows } from '../rows.ts';
 import { withSource } from '../source.ts';
 import { excerpt, printJson, styled, warnIfFile, write } from '../terminal.ts';
@@ -72,7 +72,7 @@ export function addQuestionCommands(program: Command): void {
         ]
           .map(([title, result]) => `${styled('bold', title)}\n${indent(renderAnswer(result))}`)
           .join('\n\n'),
-      writeReport: async (report, ...rest) => report.write('comparison', await comparisonOf(...rest)),
+      writeReport: async (report, ...rest) => report.write('comparison', await gatherComparison(...rest)),
     }),
   );
 }
@@ -93,9 +93,9 @@ function define<Result extends { readonly warnings: readonly string[] }>(
       const report = await reportOf(flags, command.name(), source);
       const single = question !== undefined;
       demand(single || !flags.stream, 'With --stream, the question', 'given in quotes', flags.questions);
-      const rows = await questionsOf(question, flags);
+      const rows = await loadQuestions(question, flags);
       const { onUngrounded, includeDraft } = flags;
-      const options = { ...(await searchOptionsOf(flags)), onUngrounded, includeDraft };
+      const options = { ...(await readSearchOptions(flags)), onUngrounded, includeDraft };
       validateSettings(options);
       const earlier = flags.messages === undefined ? undefined : ((await readJson(flags.messages)) as Message[]);
       validateMessages(earlier);
@@ -149,7 +149,7 @@ async function printAsItComes(
   return result!;
 }
 
-async function questionsOf(question: string | undefined, flags: Flags): Promise<InputRow<QuestionRow>[]> {
+async function loadQuestions(question: string | undefined, flags: Flags): Promise<InputRow<QuestionRow>[]> {
   const limits = limitsOf(flags);
   if ((question === undefined) === (flags.questions === undefined)) {
     throw new GroundwireError('INVALID_INPUT', 'Give either a question, in quotes, or --questions FILE.');

@@ -8,11 +8,11 @@ import { evaluateAnswerEntries } from '../../evaluate/evaluate-answers.ts';
 import { evaluateQuestionEntries } from '../../evaluate/evaluate-gate.ts';
 import type { AnswersEvaluation, GateEvaluation } from '../../evaluate/result.ts';
 import { addLimitFlags, checkLimits, demandMeasurable, type LimitFlags, validateLimits } from '../eval-limits.ts';
-import { addCommonFlags, addSearchFlags, limitsOf, type SearchFlags, searchOptionsOf } from '../flags.ts';
+import { addCommonFlags, addSearchFlags, limitsOf, readSearchOptions, type SearchFlags } from '../flags.ts';
 import { flagsOf, refuseFlags } from '../idle-flags.ts';
 import { renderEvaluation } from '../render/evaluation.ts';
 import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
-import { gateEvaluationOf } from '../report-contents.ts';
+import { gatherGateEvaluation } from '../report-contents.ts';
 import { withSource } from '../source.ts';
 import { EXIT, excerpt, onProgress, print, printError, printJson, warn } from '../terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
@@ -62,12 +62,12 @@ async function evalGate(source: string, questions: string, flags: Flags): Promis
   const rows = await readQuestions(questions, { limits: limitsOf(flags) });
   const hasUnanswerable = rows.some((row) => 'error' in row || !row.value.relevant?.length);
   demandMeasurable(flags, 'maxFalseAlarms', hasUnanswerable, 'unanswerable questions, which have no `relevant` ids');
-  const options = await searchOptionsOf(flags);
+  const options = await readSearchOptions(flags);
   validateSettings(options);
   await withSource(source, flags, async (index) => {
     const evaluation = await evaluateQuestionEntries(rows, { ...options, index, resume: flags.resume });
     await finish(evaluation, flags);
-    await report?.write('gateEvaluation', await gateEvaluationOf(index, evaluation, rows, options));
+    await report?.write('gateEvaluation', await gatherGateEvaluation(index, evaluation, rows, options));
   });
 }
 

@@ -1,30 +1,16 @@
 import type { Document } from '../../core/document.ts';
-import { type Boilerplate, findBoilerplate } from '../../guard/find-boilerplate.ts';
+import { findBoilerplate } from '../../guard/find-boilerplate.ts';
 import { createBoilerplateRemover } from '../../guard/remove-boilerplate.ts';
 import { sample, seededRandom } from '../../math/random.ts';
 import { type Collection, remember } from '../collection.ts';
-
-export interface KeptBoilerplate extends Boilerplate {
-  /** The document whose copy stays searchable. */
-  readonly keeper: string;
-}
-
-export interface BoilerplateState {
-  readonly entries: readonly KeptBoilerplate[];
-  /** How many documents may still change before the next scan. */
-  readonly credit: number;
-  /** False until every stored document has been cleaned of these entries. */
-  readonly applied: boolean;
-}
+import type { BoilerplateState, KeptBoilerplate } from '../settings.ts';
 
 /** Text that is frequent in a corpus is frequent in a sample of it. */
 const SCANNED_DOCUMENTS = 5000;
 const SCANNED_CHARACTERS = 50e6;
 
 export async function loadBoilerplate(collection: Collection): Promise<BoilerplateState> {
-  return (
-    (await collection.store.settings.get<BoilerplateState>('boilerplate')) ?? { entries: [], credit: 0, applied: true }
-  );
+  return (await collection.settings.get('boilerplate')) ?? { entries: [], credit: 0, applied: true };
 }
 
 /** Takes the collection's boilerplate out of a question or a sentence. */

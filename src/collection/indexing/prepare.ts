@@ -10,7 +10,7 @@ import type { StoredDocument } from '../../store/store.ts';
 import { shift } from '../../text/blocks.ts';
 import { plainText } from '../../text/markup.ts';
 import { splitSentences } from '../../text/sentences.ts';
-import type { KeptBoilerplate } from './boilerplate.ts';
+import type { KeptBoilerplate } from '../settings.ts';
 
 /** A string is a document of its own, named after its content. */
 export type DocumentInput = string | (Omit<Document, 'id' | 'text'> & { readonly id?: string; readonly text?: string });

@@ -23,14 +23,6 @@ export interface SyncResult extends Changes {
   readonly problems: readonly Problem[];
 }
 
-interface SyncState {
-  readonly root: string;
-  /** Each file that was read in full, with its size and time then, and its bad rows. */
-  readonly files: readonly (readonly [id: string, stamp: string, problems: readonly Problem[]])[];
-  /** False while a run is under way, and after one that was interrupted. */
-  readonly finished: boolean;
-}
-
 /** Changed files are read and stored in groups of about this many characters. */
 const GROUP_SIZE = 64e6;
 
@@ -42,13 +34,13 @@ export async function syncSource(collection: Collection, path: string, options: 
     const isValid = Array.isArray(patterns) && patterns.every((pattern) => typeof pattern === 'string');
     demand(isValid, name, 'a list of patterns, such as ["*.md"]', patterns);
   }
-  const { settings } = collection.store;
+  const { settings } = collection;
   const { limits } = collection.options;
   const exclude = [...(options.exclude ?? []), ...ownFiles(collection, path)];
   const listing = await listFiles(path, { ...options, exclude, limits });
   if (listing.files.length === 0) throw emptySource(path, listing.problems);
   const root = resolve(path);
-  const state = await settings.get<SyncState>('sync');
+  const state = await settings.get('sync');
   const known = new Map(state?.files.map(([id, stamp, problems]) => [id, { stamp, problems }]));
   const stampOf = ({ size, modifiedMs }: SourceFile): string => fingerprint([root, size, modifiedMs]).slice(0, 12);
   const settled = listing.files.filter((file) => known.get(file.id)?.stamp === stampOf(file));
@@ -103,7 +95,7 @@ export async function syncSource(collection: Collection, path: string, options: 
   const unread = problems.filter(concernsWholeFile).map(({ file }) => file);
   const isUnread = (origin: string): boolean => unread.some((file) => origin === file || origin.startsWith(`${file}/`));
   await flush(catalog.filter(({ id, origin }) => origin && !owners.has(id) && !isUnread(origin)).map(({ id }) => id));
-  await settings.set('sync', { root, files, finished: unread.length === 0 } satisfies SyncState);
+  await settings.set('sync', { root, files, finished: unread.length === 0 });
   return { ...changes, problems };
 }
 

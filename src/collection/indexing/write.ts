@@ -5,12 +5,12 @@ import { sum } from '../../math/statistics.ts';
 import {
   type Collection,
   checkIndexSettings,
-  type IndexSettings,
   loadEmbedder,
   loadIndexSettings,
   plannedIndexSettings,
 } from '../collection.ts';
-import { type BoilerplateState, loadBoilerplate, scanForBoilerplate } from './boilerplate.ts';
+import type { BoilerplateState } from '../settings.ts';
+import { loadBoilerplate, scanForBoilerplate } from './boilerplate.ts';
 import { createPreparer, type PreparedDocument, type SourcedDocument } from './prepare.ts';
 
 export interface Changes {
@@ -45,7 +45,7 @@ export async function applyChanges(
   gone: readonly string[],
   options: CallOptions,
 ): Promise<Changes> {
-  const { settings } = collection.store;
+  const { settings } = collection;
   const indexSettings = await plannedIndexSettings(collection);
   const dimensions =
     (await loadIndexSettings(collection))?.dimensions ?? documents.find(({ vector }) => vector)?.vector?.length;
@@ -190,7 +190,7 @@ async function commit(collection: Collection, batch: readonly Pending[], options
   });
 
   const dimensions = documents[0]!.passages[0]!.vector.length;
-  const indexSettings = await collection.store.shared.establish<IndexSettings>('recipe', {
+  const indexSettings = await collection.shared.establish('recipe', {
     ...(await plannedIndexSettings(collection)),
     embedder: embedder?.id ?? null,
     dimensions,

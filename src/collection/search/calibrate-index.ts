@@ -15,7 +15,8 @@ import {
 import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import { upperTail } from '../../math/normal.ts';
 import { type Collection, loadIndexSettings } from '../collection.ts';
-import { type GateCalibration, loadOrFitCalibration, type OwnQuestions } from './calibration.ts';
+import type { GateCalibration } from '../settings.ts';
+import { loadOrFitCalibration } from './calibration.ts';
 import { resolveScope } from './guard.ts';
 import { type EmbeddedQuestion, embedQuestions, type Question, validateQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH } from './retrieve.ts';
@@ -48,7 +49,7 @@ export interface GateFit {
 
 /** Calibrates now instead of on the next question. A sigma that is given or found becomes the collection's default. */
 export async function calibrateIndex(collection: Collection, options: CalibrateIndexOptions): Promise<GateFit> {
-  const { settings } = collection.store;
+  const { settings } = collection;
   const { offTopic, answerable = [] } = options;
   const plan = await planSearch(collection, options);
   // Everything is checked before anything is stored.
@@ -74,7 +75,7 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   for (const [row, zScore] of zScores.entries())
     outcomes.push({ zScore, vetoed: plan.requireAnswer && (await isVetoed(collection, embedded[row]!, plan)) });
 
-  const { sigma, falseRefusalRate } = fitSigma(outcomes, options, await settings.get<number>('sigma'));
+  const { sigma, falseRefusalRate } = fitSigma(outcomes, options, await settings.get('sigma'));
   if ((options.maxFalseRefusals ?? sigmaOf(options)) !== undefined) await settings.set('sigma', sigma);
   const rates = { sigma, falseAlarmRate: upperTail(sigma), falseRefusalRate };
   const summary = { calibration: calibration.source, offTopic: calibration.scores.length, ...rates };
@@ -85,7 +86,7 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
 export async function prepareGate(collection: Collection, options: Strictness & CallOptions): Promise<void> {
   const sigma = sigmaOf(options);
   if ((await loadIndexSettings(collection))?.embedder) await calibrateIndex(collection, options);
-  else if (sigma !== undefined) await collection.store.settings.set('sigma', sigma);
+  else if (sigma !== undefined) await collection.settings.set('sigma', sigma);
 }
 
 /** Judged on the question's evidence at the strictest sigma that it passes. A looser one only adds passages. */
@@ -105,7 +106,7 @@ async function keepOffTopic(
   offTopic: readonly Question[] | null,
   options: SearchOptions,
 ): Promise<void> {
-  const { settings } = collection.store;
+  const { settings } = collection;
   if (offTopic === null) {
     await settings.set('off-topic', undefined);
     return settings.set('off-topic questions', undefined);
@@ -116,8 +117,5 @@ async function keepOffTopic(
     vector: Array.from(vector),
   }));
   await settings.set('off-topic questions', questions);
-  await settings.set('off-topic', {
-    key: fingerprint(questions),
-    haveText: embedded.every(({ text }) => text),
-  } satisfies OwnQuestions);
+  await settings.set('off-topic', { key: fingerprint(questions), haveText: embedded.every(({ text }) => text) });
 }

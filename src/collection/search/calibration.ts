@@ -3,29 +3,15 @@ import { type CallOptions, innerCall } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Reranker } from '../../core/models.ts';
-import { BANK, type Calibration, fitCalibration } from '../../gate/fit.ts';
+import { BANK, fitCalibration } from '../../gate/fit.ts';
 import { canPairPassages, fitNoiseFloor, type NoiseFloor, type NoisePassage } from '../../gate/noise-floor.ts';
 import { RULE, rerankingOnce } from '../../gate/score.ts';
 import { stack } from '../../math/vectors.ts';
-import type { Census, Settings } from '../../store/store.ts';
 import { type Collection, loadEmbedder, remember } from '../collection.ts';
+import type { GateCalibration } from '../settings.ts';
 import type { SearchScope } from './guard.ts';
-import { type EmbeddedQuestion, embedQuestions, type Question } from './questions.ts';
+import { type EmbeddedQuestion, embedQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH, unitVector } from './retrieve.ts';
-
-export interface GateCalibration extends Calibration {
-  readonly source: 'bank' | 'own';
-  /** False when its questions, or those it is for, are bare vectors. */
-  readonly usesText: boolean;
-  /** The passages that it was fitted on. */
-  readonly census: Census;
-}
-
-/** The user's off-topic questions, kept so that the calibration can be renewed from them. */
-export interface OwnQuestions {
-  readonly key: string;
-  readonly haveText: boolean;
-}
 
 /** A calibration is renewed once this share of its passages has been added or removed. */
 const MATERIAL_CHANGE = 0.05;
@@ -41,14 +27,10 @@ export async function loadOrFitCalibration(
   options: CallOptions,
 ): Promise<GateCalibration | undefined> {
   const plan = await planFor(collection, scope, hasText);
-  return (
-    plan &&
-    remember(
-      collection,
-      plan.memoryKey,
-      async () => (await stored(collection, scope, plan.key)) ?? fit(collection, scope, plan, options),
-    )
-  );
+  if (!plan) return undefined;
+  return remember(collection, plan.memoryKey, async () => {
+    return (await loadCurrent(collection, scope, plan.key)) ?? fit(collection, scope, plan, options);
+  });
 }
 
 /** Like `loadOrFitCalibration`, but never fits one: that is started in the background instead. */
@@ -59,19 +41,20 @@ export async function loadOrStartCalibration(
 ): Promise<GateCalibration | undefined> {
   const plan = await planFor(collection, scope, hasText);
   if (!plan) return undefined;
-  const readyKey = `ready ${plan.memoryKey}`;
-  const ready = await remember(collection, readyKey, () => stored(collection, scope, plan.key));
-  if (ready) return ready;
+  const ready = await remember(collection, `ready ${plan.memoryKey}`, async () => ({
+    calibration: await loadCurrent(collection, scope, plan.key),
+  }));
+  if (ready.calibration) return ready.calibration;
   // A failure here shows again, as an error, wherever the calibration is waited for.
   loadOrFitCalibration(collection, scope, hasText, { signal: collection.closing.signal }).then(
-    (calibration) => collection.memory.set(readyKey, Promise.resolve(calibration)),
+    (calibration) => Object.assign(ready, { calibration }),
     () => {},
   );
-  return (await collection.memory.get(readyKey)) as GateCalibration | undefined;
+  return undefined;
 }
 
 interface Plan {
-  readonly key: string;
+  readonly key: `calibration ${string}`;
   readonly memoryKey: string;
   readonly source: 'bank' | 'own';
   readonly useText: boolean;
@@ -79,11 +62,12 @@ interface Plan {
 }
 
 async function planFor(collection: Collection, scope: SearchScope, hasText: boolean): Promise<Plan | undefined> {
-  const own = await collection.store.settings.get<OwnQuestions>('off-topic');
+  const own = await collection.settings.get('off-topic');
   if (!own && !(await loadEmbedder(collection))) return undefined;
   const useText = hasText && (own?.haveText ?? true);
   const reranker = useText ? collection.reranker : undefined;
-  const key = `calibration ${fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, scope.key, useText, reranker?.id])}`;
+  const key =
+    `calibration ${fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, scope.key, useText, reranker?.id])}` as const;
   return {
     key,
     memoryKey: `${key} ${await collection.store.revision()}`,
@@ -93,8 +77,12 @@ async function planFor(collection: Collection, scope: SearchScope, hasText: bool
   };
 }
 
-async function stored(collection: Collection, scope: SearchScope, key: string): Promise<GateCalibration | undefined> {
-  const calibration = await collection.store.settings.get<GateCalibration>(key);
+async function loadCurrent(
+  collection: Collection,
+  scope: SearchScope,
+  key: Plan['key'],
+): Promise<GateCalibration | undefined> {
+  const calibration = await collection.settings.get(key);
   if (!calibration) return undefined;
   const then = calibration.census;
   const now = await collection.store.census(scope.where, then.newest);
@@ -108,23 +96,23 @@ async function fit(
   { key, source, useText, reranker }: Plan,
   options: CallOptions,
 ): Promise<GateCalibration> {
-  const { settings } = collection.store;
+  const { settings } = collection;
   const census = await collection.store.census(scope.where);
-  const own = source === 'own' ? await settings.get<Question[]>('off-topic questions') : undefined;
+  const own = source === 'own' ? await settings.get('off-topic questions') : undefined;
   const questions = own ? await embedQuestions(collection, own, options) : await embeddedBank(collection, options);
   const asked = useText ? questions : questions.map(({ vector }) => ({ vector }));
   const trials = await findCandidates(collection, scope, asked, GATE_DEPTH, options);
 
-  const logitsKey = `logits ${reranker?.id}`;
-  const logits = new Map(await settings.get<[string, number][]>(logitsKey));
+  const logitsKey = `logits ${reranker?.id}` as const;
+  const logits = new Map(await settings.get(logitsKey));
   const fitted = await fitCalibration(trials, {
     source,
     reranker: reranker && rerankingOnce(reranker, logits, fingerprint),
     ...innerCall(options, (progress) => ({ ...progress, task: 'Calibrating the gate', isSetup: true })),
   });
   const calibration = { ...fitted, source, usesText: useText, census };
-  if (reranker) await cache(settings, logitsKey, [...logits].slice(-REMEMBERED_LOGITS));
-  await cache(settings, key, calibration);
+  if (reranker) await settings.set(logitsKey, [...logits].slice(-REMEMBERED_LOGITS)).catch(ifReadOnly);
+  await settings.set(key, calibration).catch(ifReadOnly);
   return calibration;
 }
 
@@ -132,15 +120,15 @@ function embeddedBank(collection: Collection, options: CallOptions): Promise<Emb
   return remember(collection, 'bank', async () => {
     const embedder = await loadEmbedder(collection);
     if (!embedder) return [];
-    const key = `bank ${BANK_KEY} ${embedder.id}`;
-    let encoded = await collection.store.shared.get<string>(key);
+    const key = `bank ${BANK_KEY} ${embedder.id}` as const;
+    let encoded = await collection.shared.get(key);
     if (!encoded) {
       const vectors = await embedder.embed(BANK, {
         kind: 'question',
         ...innerCall(options, (progress) => ({ ...progress, task: 'Embedding off-topic questions', isSetup: true })),
       });
       encoded = Buffer.from(stack(vectors).data.buffer).toString('base64');
-      await cache(collection.store.shared, key, encoded);
+      await collection.shared.set(key, encoded).catch(ifReadOnly);
     }
     const data = new Float32Array(new Uint8Array(Buffer.from(encoded, 'base64')).buffer);
     const size = data.length / BANK.length;
@@ -171,8 +159,6 @@ export async function sampleNoise(
 }
 
 /** An index that can't be written to still answers; it just calibrates again in each process. */
-async function cache(settings: Settings, key: string, value: unknown): Promise<void> {
-  await settings.set(key, value).catch((error: unknown) => {
-    if (!(error instanceof GroundwireError && error.code === 'WRITE_FAILED')) throw error;
-  });
+function ifReadOnly(error: unknown): void {
+  if (!(error instanceof GroundwireError && error.code === 'WRITE_FAILED')) throw error;
 }

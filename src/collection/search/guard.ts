@@ -50,7 +50,7 @@ export async function resolveScope(
     );
     return { where, filter: { pool, demotes }, key: fingerprint([where, percentile, pool]) };
   }
-  let repair = guard === 'repair' ? await collection.store.settings.get<Repair>('repair') : undefined;
+  let repair = guard === 'repair' ? await collection.settings.get('repair') : undefined;
   if (guard === 'repair' && guardSample) {
     if (!sampleKeys.has(guardSample)) sampleKeys.set(guardSample, fingerprint(guardSample));
     const key = `repair ${sampleKeys.get(guardSample)} ${await collection.store.revision()}`;

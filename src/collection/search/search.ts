@@ -104,7 +104,7 @@ export function withDefaults<Options extends SearchOptions>(collection: Collecti
 
 export async function planSearch(collection: Collection, options: SearchOptions): Promise<SearchPlan> {
   const { gate = 'calibrated', maxResults = 5, minResults = 0, ...rest } = withDefaults(collection, options);
-  const sigma = resolveSigma(rest, await collection.store.settings.get<number>('sigma'));
+  const sigma = resolveSigma(rest, await collection.settings.get('sigma'));
   return { ...rest, gate, sigma, maxResults, minResults };
 }
 
