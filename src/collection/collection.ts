@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Answerability } from '../core/answerability.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { type Limits, validateLimits } from '../core/limits.ts';
@@ -41,7 +42,7 @@ export interface Collection {
   /** Aborted on closing, to end work in the background. */
   readonly closing: AbortController;
   /** Results that are costly to work out, each under a key that names all it depends on. */
-  readonly memory: Map<string, Promise<unknown>>;
+  readonly memory: LRUCache<string, Promise<unknown>>;
 }
 
 const MEMORY_SIZE = 256;
@@ -71,7 +72,7 @@ export async function openCollection(options: CollectionOptions): Promise<Collec
       options: { ...options, embedder: isRecorded ? undefined : given },
       ...models,
       closing: new AbortController(),
-      memory: new Map(),
+      memory: new LRUCache<string, Promise<unknown>>({ max: MEMORY_SIZE }),
     };
     if (indexSettings) checkIndexSettings(collection, indexSettings, isRecorded ? undefined : given?.id);
     return collection;
@@ -90,11 +91,9 @@ export function remember<T>(collection: Collection, key: string, work: () => Pro
   const { memory } = collection;
   const known = memory.get(key) as Promise<T> | undefined;
   const result = known ?? work();
-  memory.delete(key);
   memory.set(key, result);
-  if (memory.size > MEMORY_SIZE) memory.delete(memory.keys().next().value!);
   return result.catch((error: unknown) => {
-    if (memory.get(key) === result) memory.delete(key);
+    if (memory.peek(key) === result) memory.delete(key);
     // Another caller's abort is no reason for this one to fail.
     return known && !(error instanceof GroundwireError) ? remember(collection, key, work) : Promise.reject(error);
   });
