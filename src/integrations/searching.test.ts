@@ -5,7 +5,12 @@ import { searcherOf } from './searching.ts';
 
 test('an index and a pipeline give a follow-up the same evidence, its own subject first', async () => {
   const index = await planIndex();
-  await index.add([{ id: 'enterprise', text: 'Enterprise plans have no cancellation fee.' }]);
+  await index.add([
+    {
+      id: 'enterprise',
+      text: 'Enterprise customers pay no cancellation fee when they write to their account manager.',
+    },
+  ]);
   const turn = { question: 'What about enterprise?', messages: [{ role: 'user', content: QUESTION }] };
   const fromIndex = await searcherOf(index, {})(turn);
   expect(fromIndex.map(({ documentId }) => documentId).slice(0, 2)).toEqual(['enterprise', 'monthly']);
