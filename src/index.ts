@@ -35,6 +35,8 @@ export {
   type Verifier,
   type VerifierOptions,
 } from './pipeline/create-verifier.ts';
+export { createLog } from './pipeline/watch/create-log.ts';
+export type { Log, LogRow } from './pipeline/watch/log-row.ts';
 export type { VerifierConfig } from './verify/config.ts';
 export type { VerifyInput } from './verify/input.ts';
 export type { ClaimResult, Verification } from './verify/result.ts';

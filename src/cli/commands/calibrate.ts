@@ -75,12 +75,14 @@ async function calibrateTheVerifier(path: string, out: string, flags: Flags): Pr
   const output = await outputFile(out, { flag: '--out', kind: 'verifier config', others, isEarlier: isOwnConfig });
   const report = await reportOf(flags, 'calibrate', path);
   const verifier = await verifierOf(flags);
-  const rows = (await readAnswers(path, { labels: true, limits: limitsOf(flags) })).map((row) => {
-    if ('error' in row) throw new GroundwireError(row.error.code, `${path}: ${row.error.message}`);
-    if (row.value.label === undefined)
-      throw new GroundwireError('INVALID_INPUT', `${path}: line ${row.line}: \`label\` is missing`);
-    return { ...row.value, id: row.id, label: row.value.label };
-  });
+  const rows = (await readAnswers(path, { labels: true, skipsUnlabelledLog: true, limits: limitsOf(flags) })).map(
+    (row) => {
+      if ('error' in row) throw new GroundwireError(row.error.code, `${path}: ${row.error.message}`);
+      if (row.value.label === undefined)
+        throw new GroundwireError('INVALID_INPUT', `${path}: line ${row.line}: \`label\` is missing`);
+      return { ...row.value, id: row.id, label: row.value.label };
+    },
+  );
   const calibration = await verifier.calibrate(rows, {
     maxMissRate: flags.maxMissRate,
     maxFalseFlags: flags.maxFalseFlags,

@@ -64,6 +64,20 @@ export function answerOf(cells: readonly Cell[], { labels, isDelimited }: Answer
   };
 }
 
+/** Whether the row is one of a log. */
+export function isLogged(cells: readonly Cell[]): boolean {
+  return ['gate', 'status', 'verification'].every((field) => cells.some(([name]) => name === field));
+}
+
+/** A log also has the questions that were refused. In any other file, a missing answer is a fault. */
+export function isUnanswered(cells: readonly Cell[]): boolean {
+  return isLogged(cells) && cells.some(([name, value]) => name === 'answer' && value === null);
+}
+
+export function isLabelled(cells: readonly Cell[]): boolean {
+  return (findCell(cells, LABEL)?.[1] ?? '') !== '';
+}
+
 function unpackList([name, value]: Cell): Json {
   // Prose can begin with a bracket too: "[1] Smith says".
   if (typeof value !== 'string' || !/^\s*\[\s*["'{\]]/.test(value)) return value;

@@ -5,12 +5,12 @@ import { checkLimit, type Limits } from '../../core/limits.ts';
 import { linesOf, toUtf8 } from '../encoding.ts';
 import { kindOf } from '../kinds.ts';
 import { errorAtLine, errorAtPath, invalid, unreadable } from '../problems.ts';
-import { ANSWER_FIELDS, type AnswerRow, answerOf } from './answers.ts';
+import { ANSWER_FIELDS, type AnswerRow, answerOf, isLabelled, isLogged, isUnanswered } from './answers.ts';
 import { withoutFence } from './fence.ts';
 import { ID, idOf } from './fields.ts';
 import { looksLikeJson, readJsonRows } from './json.ts';
 import { QUESTION_FIELDS, type QuestionRow, questionOf } from './questions.ts';
-import { plainName, type RawRow, type RowFields } from './row.ts';
+import { type Cell, plainName, type RawRow, type RowFields } from './row.ts';
 
 export type { AnswerRow, QuestionRow };
 
@@ -25,17 +25,40 @@ export interface RowOptions {
 
 /** Reads a file of questions, or standard input for `-`. A bad row is returned as an error; a bad file throws. */
 export async function readQuestions(path: string, { limits }: RowOptions = {}): Promise<InputRow<QuestionRow>[]> {
-  const { rows } = await readRawRows(path, QUESTION_FIELDS, limits);
-  return rows.map((row, index) => interpret(row, index, () => questionOf(row.cells)));
+  return readRows(path, QUESTION_FIELDS, questionOf, { limits });
 }
 
-/** Like `readQuestions`. With `labels`, a label that can't be understood is an error; otherwise it is left out. */
+export async function readRows<Row>(
+  path: string,
+  fields: RowFields,
+  rowOf: (cells: readonly Cell[]) => Row,
+  { limits }: RowOptions,
+): Promise<InputRow<Row>[]> {
+  const { rows } = await readRawRows(path, fields, limits);
+  return rows.map((row, index) => interpret(row, index, () => rowOf(row.cells)));
+}
+
+interface AnswersOptions extends RowOptions {
+  /** With it, a label that can't be understood is an error; otherwise it is left out. */
+  readonly labels?: boolean;
+  /** Of a log, reads only the rows that have been labelled: few ever are. */
+  readonly skipsUnlabelledLog?: boolean;
+}
+
+/** Like `readQuestions`. A log's refused questions are left out. */
 export async function readAnswers(
   path: string,
-  { limits, labels = false }: RowOptions & { readonly labels?: boolean } = {},
+  { limits, labels = false, skipsUnlabelledLog = false }: AnswersOptions = {},
 ): Promise<InputRow<AnswerRow>[]> {
   const { rows, isDelimited } = await readRawRows(path, ANSWER_FIELDS, limits);
-  return rows.map((row, index) => interpret(row, index, () => answerOf(row.cells, { labels, isDelimited })));
+  const answered = rows.filter(({ cells }) => !isUnanswered(cells));
+  const kept = answered.filter(({ cells }) => !(skipsUnlabelledLog && isLogged(cells)) || isLabelled(cells));
+  if (kept.length === 0) {
+    const lack =
+      answered.length === 0 ? 'every question in this log was refused' : 'no answer in this log has a `label`';
+    throw errorAtPath(path, new GroundwireError('EMPTY_SOURCE', lack));
+  }
+  return kept.map((row, index) => interpret(row, index, () => answerOf(row.cells, { labels, isDelimited })));
 }
 
 function interpret<Row>({ line, cells, error }: RawRow, index: number, read: () => Row): InputRow<Row> {

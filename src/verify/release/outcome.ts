@@ -28,9 +28,14 @@ export type Releasing = AsyncGenerator<CheckedPiece | Outcome, void>;
 
 const UNCHANGED = { grounded: 'answered', ungrounded: 'flagged', 'no-claims': 'declined' } as const;
 
+/** That of an answer which is shown as it was written. */
+export function statusOf({ verdict }: Verification): Outcome['status'] {
+  return UNCHANGED[verdict];
+}
+
 export function outcomeOf(draft: CheckedAnswer, shown: CheckedAnswer | null): Outcome {
   const changed = shown ? 'redacted' : 'withheld';
-  const status = shown?.answer === draft.answer ? UNCHANGED[draft.verification.verdict] : changed;
+  const status = shown?.answer === draft.answer ? statusOf(draft.verification) : changed;
   return { type: 'outcome', status, shown, draft };
 }
 
