@@ -40,12 +40,7 @@ export interface Audit {
 
 const EXAMINED = 100_000;
 
-/** Reports what other than meaning may drive the ranking. It changes nothing. */
-export async function audit(collection: Collection, options: AuditOptions): Promise<Audit> {
-  return (await examineCollection(collection, options)).audit;
-}
-
-/** The audit, with the vectors that it examined and, for each of its groups, a 1 for each vector in it. */
+/** Reports what other than meaning may drive the ranking. Each group's `members` has a 1 for each vector in it. */
 export async function examineCollection(
   collection: Collection,
   options: AuditOptions,
@@ -76,7 +71,7 @@ export async function examineCollection(
     groups: found.groups.map((group) => ({ ...group, examples: group.examples.map(example) })),
     duplicates: found.duplicates.map((set) => set.map(example)),
     hubs: found.hubs.map(({ id, share }) => ({ ...example(id), share })),
-    noiseFloor: await measureNoiseFloor(collection, await resolveScope(collection, {}), options),
+    noiseFloor: await measureNoiseFloor(await resolveScope(collection, {}), options),
     storedRepairs: (await collection.settings.get('repair'))?.directions.length ?? 0,
   };
   return { audit, vectors, members };

@@ -99,6 +99,11 @@ export function remember<T>(collection: Collection, key: string, work: () => Pro
   });
 }
 
+/** For a result that holds only until the collection is next written to. */
+export async function rememberUntilWrite<T>(collection: Collection, key: string, work: () => Promise<T>): Promise<T> {
+  return remember(collection, `${key} ${await collection.store.revision()}`, work);
+}
+
 export function loadIndexSettings(collection: Collection): Promise<IndexSettings | undefined> {
   return collection.shared.get('recipe');
 }

@@ -3,7 +3,7 @@ import type { Document } from '../core/document.ts';
 import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
 import type { Where } from '../store/store.ts';
-import { type Audit, type AuditOptions, audit } from './audit.ts';
+import { type Audit, type AuditOptions, examineCollection } from './audit.ts';
 import { type Collection, type CollectionOptions, loadEmbedder, openCollection } from './collection.ts';
 import { type DocumentInput, validateDocuments } from './indexing/prepare.ts';
 import { type SyncOptions, type SyncResult, syncSource } from './indexing/sync.ts';
@@ -118,7 +118,7 @@ export async function openIndex(options: IndexOptions = {}): Promise<Index> {
     },
     async audit(call = {}) {
       demandOptions('audit', call, AUDIT_KEYS);
-      return audit(collection, call);
+      return (await examineCollection(collection, call)).audit;
     },
     async repair(sample, call = {}) {
       demandOptions('repair', call, CALL_KEYS);

@@ -30,10 +30,8 @@ export async function openSource(
   try {
     const problems = isIndex(source) ? [] : (await index.sync(source, { ...sync, replace: true })).problems;
     if ((await index.count()).passages > 0) return { index, problems };
-    throw new GroundwireError(
-      'EMPTY_SOURCE',
-      `The collection "${options.collection ?? 'default'}" of this index holds no documents.`,
-    );
+    const message = `The collection "${options.collection ?? 'default'}" of this index holds no documents.`;
+    throw new GroundwireError('EMPTY_SOURCE', message);
   } catch (error) {
     await index.close();
     throw error;

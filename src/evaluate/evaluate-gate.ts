@@ -72,16 +72,8 @@ export async function evaluateQuestionEntries(
   const rows = done.map(({ id, value, result: { pValue, zScore, bySigma, topK } }): EvaluatedQuestion => {
     const retrieved = bySigma[sigmas.indexOf(sigma)]!;
     const relevant = [...new Set(value.relevant)];
-    return {
-      id,
-      text: value.text ?? null,
-      relevant,
-      hasEvidence: retrieved.length > 0,
-      pValue,
-      zScore,
-      retrieved,
-      topK,
-    };
+    const hasEvidence = retrieved.length > 0;
+    return { id, text: value.text ?? null, relevant, hasEvidence, pValue, zScore, retrieved, topK };
   });
   const answerable = rows.filter(({ relevant }) => relevant.length > 0).length;
   const ratesAt = (step: number): GateRates => ratesOf(rows, (row) => done[row]!.result.bySigma[step]!);
@@ -144,12 +136,8 @@ async function journalFor(
     const documents = await store.documents(ids.slice(start, start + DOCUMENTS_AT_ONCE));
     contents = fingerprint([contents, documents.map(({ id, hash }) => `${id} ${hash}`).sort()]);
   }
-  const stored = await Promise.all([
-    store.revision(),
-    loadIndexSettings(collection),
-    settings.get('repair'),
-    settings.get('off-topic'),
-  ]);
+  const guardAndGate = [await settings.get('repair'), await settings.get('off-topic')];
+  const stored = [await store.revision(), await loadIndexSettings(collection), ...guardAndGate];
   const { gate, maxResults, minResults, requireAnswer, where, guard, guardSample, leveragePercentile, leveragePool } =
     options;
   const gating = [RULE, BANK, sigmas, gate, maxResults, minResults, requireAnswer, where];

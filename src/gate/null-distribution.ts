@@ -33,10 +33,8 @@ export function fitNull(
   return { scores, ...rule, tailScale: Math.max(tailScale, 0.05) };
 }
 
-export function significanceOf(
-  { scores, tailRank, tailScale, caution }: NullDistribution,
-  score: number,
-): Significance {
+export function significanceOf(distribution: NullDistribution, score: number): Significance {
+  const { scores, tailRank, tailScale, caution } = distribution;
   const excess = score - scores[tailRank - 1]!;
   const asHigh = scores.findLastIndex((other) => other >= score) + 1;
   const shareOf = (count: number): number =>

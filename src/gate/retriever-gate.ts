@@ -74,11 +74,10 @@ export async function fitRetrieverGate(
   validateGateQuestions(options);
   const trials = await runTrials(retrieve, offTopic, scores, options);
   const hits = trials.flatMap((trial) => trial.hits);
-  if (hits.length === 0)
-    throw new GroundwireError(
-      'EMPTY_SOURCE',
-      'The retriever found nothing for any question. Is it empty, or does it cut off low scores?',
-    );
+  if (hits.length === 0) {
+    const message = 'The retriever found nothing for any question. Is it empty, or does it cut off low scores?';
+    throw new GroundwireError('EMPTY_SOURCE', message);
+  }
   await checkDeclaration(retrieve, trials, scores, options);
 
   const text = hits.some((hit) => hit.text !== undefined);
@@ -87,10 +86,8 @@ export async function fitRetrieverGate(
   const calibration = await fitCalibration(trials, { ...options, reranker, source: questions });
   const answered = await runTrials(retrieve, answerable, scores, options);
   const zScores = await measureZScores(calibration, answered, reranker, options);
-  const { sigma, falseRefusalRate } = fitSigma(
-    zScores.map((zScore) => ({ zScore })),
-    options,
-  );
+  const outcomes = zScores.map((zScore) => ({ zScore }));
+  const { sigma, falseRefusalRate } = fitSigma(outcomes, options);
 
   const probes = trials.slice(0, PROBES).map((trial) => ({ question: trial.question!, best: bestSimilarity(trial) }));
   const most = trials.reduce((count, trial) => Math.max(count, trial.hits.length), 0);
@@ -101,12 +98,8 @@ export async function fitRetrieverGate(
 
 export function openGate(saved: SavedGate, reranker: Reranker | undefined): Gate {
   const { calibration, fittedOn, scores } = saved;
-  demand(
-    (reranker?.id ?? null) === calibration.reranker,
-    'The reranker',
-    `${calibration.reranker}, as when the gate was calibrated`,
-    reranker?.id,
-  );
+  const requirement = `${calibration.reranker}, as when the gate was calibrated`;
+  demand((reranker?.id ?? null) === calibration.reranker, 'The reranker', requirement, reranker?.id);
   return {
     async check(question, found, call = {}) {
       demandOptions('check', call, CHECK_KEYS);
@@ -115,10 +108,8 @@ export function openGate(saved: SavedGate, reranker: Reranker | undefined): Gate
       const sigma = resolveSigma(call, saved.sigma);
       const given = hitsOf(found, scores).slice(0, fittedOn.hits);
       if (fittedOn.text && given.length > 0 && given.every(({ text }) => text === undefined)) {
-        throw new GroundwireError(
-          'INVALID_INPUT',
-          'This gate was calibrated on hits with their `text`, and these have none.',
-        );
+        const message = 'This gate was calibrated on hits with their `text`, and these have none.';
+        throw new GroundwireError('INVALID_INPUT', message);
       }
       const trial = { question: fittedOn.text ? question : undefined, hits: given };
       const { passed, missed, ...verdict } = await judge(calibration, trial, { ...call, reranker, sigma });
@@ -135,9 +126,8 @@ export function openGate(saved: SavedGate, reranker: Reranker | undefined): Gate
       const trials = await runTrials(now.retrieve, questions, scores, now);
       const moved = fittedOn.probes.filter(({ best }, index) => {
         const current = bestSimilarity(trials[index]!);
-        return best === null || current === null
-          ? best !== current
-          : Math.abs(current - best) > 0.1 * calibration.spread;
+        if (best === null || current === null) return best !== current;
+        return Math.abs(current - best) > 0.1 * calibration.spread;
       });
       return moved.length > MOVED_SHARE * trials.length || trials.some(({ hits }) => hits.length > fittedOn.hits);
     },

@@ -40,11 +40,8 @@ export async function runTrials(
   for (let start = 0; start < questions.length; start += CONCURRENCY) {
     signal?.throwIfAborted();
     const part = questions.slice(start, start + CONCURRENCY);
-    trials.push(
-      ...(await Promise.all(
-        part.map(async (question) => ({ question, hits: hitsOf(await retrieve(question, { signal }), scores) })),
-      )),
-    );
+    const found = await Promise.all(part.map(async (question) => retrieve(question, { signal })));
+    trials.push(...found.map((hits, place) => ({ question: part[place], hits: hitsOf(hits, scores) })));
     onProgress?.({ task: 'Asking the retriever', done: trials.length, total: questions.length });
   }
   return trials;
@@ -59,19 +56,16 @@ export async function checkDeclaration(
 ): Promise<void> {
   const contradicted = (how: string): never => {
     const other = scores === 'distance' ? 'similarity' : 'distance';
-    throw new GroundwireError(
-      'INVALID_OPTION',
-      `The scores were declared "${scores}", but ${how}. Declare them "${other}".`,
-    );
+    const message = `The scores were declared "${scores}", but ${how}. Declare them "${other}".`;
+    throw new GroundwireError('INVALID_OPTION', message);
   };
   const trends = trials.map(({ hits }) => Math.sign((hits[0]?.similarity ?? 0) - (hits.at(-1)?.similarity ?? 0)));
   if (sum(trends) < -0.5 * sum(trends.map(Math.abs)))
     contradicted(`they ${scores === 'distance' ? 'fall' : 'rise'} down each list of hits`);
 
   const texts = [...new Set(trials.flatMap(({ hits }) => hits[0]?.text?.slice(0, 300) || []))].slice(0, CONCURRENCY);
-  const own = (await runTrials(retrieve, texts, scores, { signal: options.signal })).flatMap(
-    (trial) => bestSimilarity(trial) ?? [],
-  );
+  const echoes = await runTrials(retrieve, texts, scores, { signal: options.signal });
+  const own = echoes.flatMap((trial) => bestSimilarity(trial) ?? []);
   const noise = trials.flatMap((trial) => bestSimilarity(trial) ?? []);
   if (own.length > 0 && quantile(own, 0.5) < quantile(noise, 0.1))
     contradicted("a passage's own text scores worse than off-topic questions do");

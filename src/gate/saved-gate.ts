@@ -49,16 +49,11 @@ const SCHEMA = z.object({
 export function parseSavedGate(json: unknown): SavedGate {
   const { format } = Object(json) as { format?: unknown };
   if (typeof format === 'number' && format > GATE_FORMAT) {
-    throw new GroundwireError(
-      'INVALID_OPTION',
-      `The saved gate has format ${format}, and this version reads up to ${GATE_FORMAT}: upgrade groundwire.`,
-    );
+    const message = `The saved gate has format ${format}, and this version reads up to ${GATE_FORMAT}: upgrade groundwire.`;
+    throw new GroundwireError('INVALID_OPTION', message);
   }
   const parsed = SCHEMA.safeParse(json);
   if (parsed.success) return parsed.data;
-  const { path, message } = parsed.error.issues[0]!;
-  throw new GroundwireError(
-    'INVALID_OPTION',
-    `This is not a saved gate: ${path.join('.') || 'the value'}: ${message}.`,
-  );
+  const { path, message: fault } = parsed.error.issues[0]!;
+  throw new GroundwireError('INVALID_OPTION', `This is not a saved gate: ${path.join('.') || 'the value'}: ${fault}.`);
 }

@@ -45,7 +45,7 @@ async function search({ collection, generator }: Parts, request: AskRequest): Pr
     const isFollowUp = text !== asked;
     const question = isFollowUp ? text : request.question;
     const retrieval = await retrieve(collection, question, plan);
-    const decision = await decideOn(collection, retrieval, plan);
+    const decision = await decideOn(retrieval, plan);
     return { ...decision, searchedQuestion: questionText(question) ?? null, isFollowUp };
   });
 }

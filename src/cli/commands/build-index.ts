@@ -45,13 +45,8 @@ async function build(source: string, flags: Flags): Promise<void> {
   await demandUnused('--out', flags.out, [source, flags.guardSample]);
   const sample = flags.undoRepair ? null : await questionsIn(flags.guardSample, flags);
   const removeBoilerplate = flags.guard && flags.guard === 'repair';
-  const index = await openIndex({
-    ...indexOptionsOf(flags),
-    path: flags.out,
-    removeBoilerplate,
-    sigma,
-    falseAlarmRate,
-  });
+  const options = { ...indexOptionsOf(flags), path: flags.out, removeBoilerplate, sigma, falseAlarmRate };
+  const index = await openIndex(options);
   try {
     const { problems, ...changes } = await index.sync(source, { include, exclude, replace, onProgress });
     warnOfProblems(problems);

@@ -37,6 +37,8 @@ interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness, Repo
   readonly bank?: boolean;
 }
 
+const GATE_FLAGS = ['offTopic', 'answerable', 'bank', 'sigma', 'falseAlarmRate', 'maxFalseRefusals'] as const;
+
 export function addCalibrateCommand(program: Command): void {
   const command = program
     .command('calibrate')
@@ -52,18 +54,11 @@ export function addCalibrateCommand(program: Command): void {
     .option('--max-false-refusals <share>', 'set sigma so that at most this share of those is refused', number)
     .option('--bank', 'go back to the shipped off-topic questions');
   addCommonFlags(addReportFlag(addSourceFlags(command))).action((path: string, flags: Flags) => {
-    const forGate =
-      (flags.offTopic ??
-        flags.answerable ??
-        flags.bank ??
-        flags.sigma ??
-        flags.falseAlarmRate ??
-        flags.maxFalseRefusals) !== undefined;
+    const forGate = GATE_FLAGS.some((flag) => flags[flag] !== undefined);
     if (forGate === (flags.out !== undefined)) {
-      throw new GroundwireError(
-        'INVALID_OPTION',
-        'Give either --out FILE, to calibrate the verifier, or --off-topic or --answerable, for the gate.',
-      );
+      const message =
+        'Give either --out FILE, to calibrate the verifier, or --off-topic or --answerable, for the gate.';
+      throw new GroundwireError('INVALID_OPTION', message);
     }
     return forGate ? calibrateTheGate(path, flags) : calibrateTheVerifier(path, flags.out!, flags);
   });
@@ -120,14 +115,8 @@ async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
   const offTopic = flags.bank ? null : await questionsIn(flags.offTopic, flags);
   const answerable = await questionsIn(flags.answerable, flags);
   await withSource(source, flags, async (index) => {
-    const { summary, calibration, zScores } = await calibrateIndex(collectionOf(index), {
-      offTopic,
-      answerable,
-      maxFalseRefusals,
-      sigma,
-      falseAlarmRate,
-      onProgress,
-    });
+    const options = { offTopic, answerable, maxFalseRefusals, sigma, falseAlarmRate, onProgress };
+    const { summary, calibration, zScores } = await calibrateIndex(collectionOf(index), options);
     if (flags.json) printJson(summary);
     else printGateSummary(summary);
     await report?.write('gateCalibration', {

@@ -2,7 +2,7 @@ import type { Document } from '../../core/document.ts';
 import { findBoilerplate } from '../../guard/find-boilerplate.ts';
 import { createBoilerplateRemover } from '../../guard/remove-boilerplate.ts';
 import { sample, seededRandom } from '../../math/random.ts';
-import { type Collection, remember } from '../collection.ts';
+import { type Collection, rememberUntilWrite } from '../collection.ts';
 import type { BoilerplateState, KeptBoilerplate } from '../settings.ts';
 
 /** Text that is frequent in a corpus is frequent in a sample of it. */
@@ -14,8 +14,8 @@ export async function loadBoilerplate(collection: Collection): Promise<Boilerpla
 }
 
 /** Takes the collection's boilerplate out of a question or a sentence. */
-export async function loadBoilerplateRemover(collection: Collection): Promise<(text: string) => string> {
-  return remember(collection, `remover ${await collection.store.revision()}`, async () =>
+export function loadBoilerplateRemover(collection: Collection): Promise<(text: string) => string> {
+  return rememberUntilWrite(collection, 'remover', async () =>
     createBoilerplateRemover((await loadBoilerplate(collection)).entries),
   );
 }

@@ -31,13 +31,8 @@ const DOCUMENT_KEYS: Keys<Document> = {
 };
 
 export function validateDocuments(inputs: Iterable<DocumentInput>): SourcedDocument[] {
-  demand(
-    typeof inputs !== 'string' && Symbol.iterator in Object(inputs),
-    'documents',
-    'a list',
-    inputs,
-    'INVALID_INPUT',
-  );
+  const isList = typeof inputs !== 'string' && Symbol.iterator in Object(inputs);
+  demand(isList, 'documents', 'a list', inputs, 'INVALID_INPUT');
   const documents = new Map<string, SourcedDocument>();
   for (const input of inputs) {
     const fields = typeof input === 'string' ? { text: input } : (input ?? {});
@@ -55,19 +50,11 @@ export function validateDocuments(inputs: Iterable<DocumentInput>): SourcedDocum
         refuse(`\`${key}\` is none of ${Object.keys(DOCUMENT_KEYS).join(', ')}. Put your own fields in \`metadata\``);
     }
     check(typeof id === 'string' && id !== '', 'id', 'a string', id);
-    check(
-      typeof text === 'string' && (text.trim() !== '' || vector !== undefined),
-      'text',
-      'a string that is not blank',
-      text,
-    );
+    const hasContent = typeof text === 'string' && (text.trim() !== '' || vector !== undefined);
+    check(hasContent, 'text', 'a string that is not blank', text);
     check(title === undefined || typeof title === 'string', 'title', 'a string', title);
-    check(
-      metadata === undefined || (Object(metadata) === metadata && !Array.isArray(metadata)),
-      'metadata',
-      'an object',
-      metadata,
-    );
+    const isRecord = Object(metadata) === metadata && !Array.isArray(metadata);
+    check(metadata === undefined || isRecord, 'metadata', 'an object', metadata);
     if (vector !== undefined) validateVector(vector, `document ${JSON.stringify(id)}`);
     if (fields.id !== undefined && documents.has(id))
       throw new GroundwireError('INVALID_INPUT', `Two documents have the id "${id}".`);

@@ -50,11 +50,7 @@ export async function syncSource(collection: Collection, path: string, options: 
 
   const catalog = await collection.store.catalog();
   if (state && state.root !== root && !options.replace) refuseOtherSource(state.root, root, catalog, listing.files);
-  const files: [string, string, readonly Problem[]][] = settled.map((file) => [
-    file.id,
-    stampOf(file),
-    known.get(file.id)!.problems,
-  ]);
+  const files = settled.map((file) => [file.id, stampOf(file), known.get(file.id)!.problems] as const);
   const unchanged = new Set(settled.map(({ id }) => id));
   const owners = new Map(
     catalog.flatMap(({ id, origin }) => (origin && unchanged.has(origin) ? [[id, origin] as const] : [])),
@@ -113,10 +109,8 @@ function duplicate(file: string, id: string, owner: string): Problem {
 function emptySource(path: string, [problem, ...others]: readonly Problem[]): GroundwireError {
   if (!problem) return new GroundwireError('EMPTY_SOURCE', `${path} holds no documents to index.`);
   const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-  return new GroundwireError(
-    problem.code,
-    `Nothing in ${path} could be read. ${problem.file}: ${problem.message}${more}`,
-  );
+  const message = `Nothing in ${path} could be read. ${problem.file}: ${problem.message}${more}`;
+  return new GroundwireError(problem.code, message);
 }
 
 /** A folder that was moved still has its files. One that was mistyped doesn't. */

@@ -54,16 +54,15 @@ export async function applyChanges(
 
   const before = await loadBoilerplate(collection);
   const scanning = indexSettings.removeBoilerplate && (gone.length > 0 || documents.some(({ vector }) => !vector));
-  let state = scanning ? await nextBoilerplate(collection, before, documents, gone) : before;
+  const state = scanning ? await nextBoilerplate(collection, before, documents, gone) : before;
   if (state !== before) await settings.set('boilerplate', state);
   let changes = await write(collection, documents.map(createPreparer(indexSettings, state.entries)), options);
 
   if (gone.length > 0) changes = { ...changes, removed: await collection.store.remove(gone) };
   if (!state.applied) {
-    const { embedded } = await cleanStored(collection, state, new Set(documents.map(({ id }) => id)), options);
+    const embedded = await cleanStored(collection, state, new Set(documents.map(({ id }) => id)), options);
     changes = combine(changes, { ...NO_CHANGES, embedded });
-    state = { ...state, applied: true };
-    await settings.set('boilerplate', state);
+    await settings.set('boilerplate', { ...state, applied: true });
   }
   return changes;
 }
@@ -74,41 +73,34 @@ async function nextBoilerplate(
   documents: readonly SourcedDocument[],
   gone: readonly string[],
 ): Promise<BoilerplateState> {
-  const texts = new Map([
-    ...documents.map(({ id, text }) => [id, text] as const),
-    ...gone.map((id) => [id, ''] as const),
-  ]);
+  const incoming = [...documents, ...gone.map((id) => ({ id, text: '' }))];
+  const texts = new Map(incoming.map(({ id, text }) => [id, text]));
   const credit = state.credit - texts.size;
   const lostCopy = state.entries.some(({ keeper, text }) => texts.get(keeper)?.includes(text) === false);
   if (credit > 0 && !lostCopy) return { ...state, credit };
-  const scan = await scanForBoilerplate(collection, [...documents, ...gone.map((id) => ({ id, text: '' }))]);
+  const scan = await scanForBoilerplate(collection, incoming);
   const named = ({ entries }: Pick<BoilerplateState, 'entries'>): string =>
     JSON.stringify(entries.map(({ text, keeper }) => [text, keeper]).sort());
-  return {
-    entries: scan.entries,
-    credit: RESCAN_SHARE * scan.documents,
-    applied: state.applied && named(scan) === named(state),
-  };
+  const applied = state.applied && named(scan) === named(state);
+  return { entries: scan.entries, credit: RESCAN_SHARE * scan.documents, applied };
 }
 
-/** Brings the stored documents into line with new boilerplate. */
+/** Brings the stored documents into line with new boilerplate, and says how many passages that embedded. */
 async function cleanStored(
   collection: Collection,
   state: BoilerplateState,
   done: ReadonlySet<string>,
   options: CallOptions,
-): Promise<Changes> {
+): Promise<number> {
   const prepare = createPreparer(await plannedIndexSettings(collection), state.entries);
   const ids = (await collection.store.catalog()).map(({ id }) => id).filter((id) => !done.has(id));
-  let changes = NO_CHANGES;
+  let embedded = 0;
   for (let start = 0; start < ids.length; start += 200) {
     const stored = await collection.store.documents(ids.slice(start, start + 200));
-    changes = combine(
-      changes,
-      await write(collection, stored.filter(({ hasOwnVector }) => !hasOwnVector).map(prepare), options),
-    );
+    const prepared = stored.filter(({ hasOwnVector }) => !hasOwnVector).map(prepare);
+    embedded += (await write(collection, prepared, options)).embedded;
   }
-  return changes;
+  return embedded;
 }
 
 interface Pending {
@@ -129,18 +121,14 @@ async function write(
   let done = 0;
   for (let next = 0; next < pending.length; ) {
     const batch: Pending[] = [];
-    for (
-      let size = 0;
-      next < pending.length && size < EMBEDDED_PER_COMMIT && batch.length < DOCUMENTS_PER_COMMIT;
-      next++
-    ) {
-      batch.push(pending[next]!);
+    let size = 0;
+    while (next < pending.length && size < EMBEDDED_PER_COMMIT && batch.length < DOCUMENTS_PER_COMMIT) {
       size += pending[next]!.missing.length;
+      batch.push(pending[next++]!);
     }
-    const offset = done;
-    const call = innerCall(options, (progress) => ({ ...progress, done: offset + progress.done, total }));
+    const call = innerCall(options, (progress) => ({ ...progress, done: done + progress.done, total }));
     await commit(collection, batch, call);
-    done += sum(batch.map(({ missing }) => missing.length));
+    done += size;
     if (total > 0) options.onProgress?.({ task: 'Embedding passages', done, total });
   }
   const added = pending.filter(({ isNew }) => isNew).length;
@@ -158,12 +146,8 @@ async function findPending(collection: Collection, documents: readonly PreparedD
       const earlier = old && !old.hasOwnVector ? await collection.store.passagesOf(document.id) : [];
       const vectors = new Map(earlier.map(({ searchText, vector }) => [searchText, vector]));
       const texts = document.hasOwnVector ? [] : document.passages.map(({ searchText }) => searchText);
-      pending.push({
-        document,
-        isNew: !old,
-        vectors,
-        missing: [...new Set(texts)].filter((text) => !vectors.has(text)),
-      });
+      const missing = [...new Set(texts)].filter((text) => !vectors.has(text));
+      pending.push({ document, isNew: !old, vectors, missing });
     }
   }
   return pending;
@@ -190,11 +174,8 @@ async function commit(collection: Collection, batch: readonly Pending[], options
   });
 
   const dimensions = documents[0]!.passages[0]!.vector.length;
-  const indexSettings = await collection.shared.establish('recipe', {
-    ...(await plannedIndexSettings(collection)),
-    embedder: embedder?.id ?? null,
-    dimensions,
-  });
+  const planned = { ...(await plannedIndexSettings(collection)), embedder: embedder?.id ?? null, dimensions };
+  const indexSettings = await collection.shared.establish('recipe', planned);
   checkIndexSettings(collection, indexSettings, embedder?.id);
   for (const { id, passages } of documents) {
     for (const { vector } of passages) validateVector(vector, `document ${JSON.stringify(id)}`, indexSettings);

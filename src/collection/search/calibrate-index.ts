@@ -62,13 +62,13 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
 
   const scope = await resolveScope(collection, plan);
   const haveText = embedded.every(({ text }) => text);
-  const calibration = await loadOrFitCalibration(collection, scope, haveText, plan);
+  const calibration = await loadOrFitCalibration(scope, haveText, plan);
   if (!calibration) {
     const message = 'This index holds bare vectors, so give off-topic vectors to calibrate it on.';
     throw new GroundwireError('INVALID_INPUT', message);
   }
   const asked = calibration.usesText ? embedded : embedded.map(({ vector }) => ({ vector }));
-  const trials = await findCandidates(collection, scope, asked, GATE_DEPTH, plan);
+  const trials = await findCandidates(scope, asked, GATE_DEPTH, plan);
   const reranker = calibration.reranker ? collection.reranker : undefined;
   const zScores = await measureZScores(calibration, trials, reranker, plan);
   const outcomes = [];
@@ -91,12 +91,8 @@ export async function prepareGate(collection: Collection, options: Strictness & 
 
 /** Judged on the question's evidence at the strictest sigma that it passes. A looser one only adds passages. */
 async function isVetoed(collection: Collection, question: EmbeddedQuestion, plan: SearchPlan): Promise<boolean> {
-  const found = await search(collection, question, {
-    ...plan,
-    ...WIDE_OPEN,
-    gate: 'calibrated',
-    awaitCalibration: true,
-  });
+  const open = { ...plan, ...WIDE_OPEN, gate: 'calibrated', awaitCalibration: true } as const;
+  const found = await search(collection, question, open);
   const passed = evidenceAt(found, found.evidence, found.zScore ?? 0);
   return !(await conclude({ question: question.text, passed, missed: [] }, collection.answerability, plan)).hasEvidence;
 }
@@ -112,10 +108,8 @@ async function keepOffTopic(
     return settings.set('off-topic questions', undefined);
   }
   const embedded = await embedQuestions(collection, offTopic, options);
-  const questions = embedded.map(({ vector }, index) => ({
-    text: questionText(offTopic[index]!),
-    vector: Array.from(vector),
-  }));
+  const texts = offTopic.map(questionText);
+  const questions = embedded.map(({ vector }, row) => ({ text: texts[row], vector: Array.from(vector) }));
   await settings.set('off-topic questions', questions);
   await settings.set('off-topic', { key: fingerprint(questions), haveText: embedded.every(({ text }) => text) });
 }

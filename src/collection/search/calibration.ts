@@ -7,7 +7,7 @@ import { BANK, fitCalibration } from '../../gate/fit.ts';
 import { canPairPassages, fitNoiseFloor, type NoiseFloor, type NoisePassage } from '../../gate/noise-floor.ts';
 import { RULE, rerankingOnce } from '../../gate/score.ts';
 import { stack } from '../../math/vectors.ts';
-import { type Collection, loadEmbedder, remember } from '../collection.ts';
+import { type Collection, loadEmbedder, remember, rememberUntilWrite } from '../collection.ts';
 import type { GateCalibration } from '../settings.ts';
 import type { SearchScope } from './guard.ts';
 import { type EmbeddedQuestion, embedQuestions } from './questions.ts';
@@ -21,32 +21,29 @@ const BANK_KEY = fingerprint(BANK);
 
 /** The calibration for questions with or without text, or undefined when there is nothing to calibrate on. */
 export async function loadOrFitCalibration(
-  collection: Collection,
   scope: SearchScope,
   hasText: boolean,
   options: CallOptions,
 ): Promise<GateCalibration | undefined> {
-  const plan = await planFor(collection, scope, hasText);
+  const plan = await planFor(scope, hasText);
   if (!plan) return undefined;
-  return remember(collection, plan.memoryKey, async () => {
-    return (await loadCurrent(collection, scope, plan.key)) ?? fit(collection, scope, plan, options);
-  });
+  const work = async (): Promise<GateCalibration> => (await loadCurrent(scope, plan)) ?? fit(scope, plan, options);
+  return rememberUntilWrite(scope.collection, plan.key, work);
 }
 
 /** Like `loadOrFitCalibration`, but never fits one: that is started in the background instead. */
 export async function loadOrStartCalibration(
-  collection: Collection,
   scope: SearchScope,
   hasText: boolean,
 ): Promise<GateCalibration | undefined> {
-  const plan = await planFor(collection, scope, hasText);
+  const plan = await planFor(scope, hasText);
   if (!plan) return undefined;
-  const ready = await remember(collection, `ready ${plan.memoryKey}`, async () => ({
-    calibration: await loadCurrent(collection, scope, plan.key),
+  const ready = await rememberUntilWrite(scope.collection, `ready ${plan.key}`, async () => ({
+    calibration: await loadCurrent(scope, plan),
   }));
   if (ready.calibration) return ready.calibration;
   // A failure here shows again, as an error, wherever the calibration is waited for.
-  loadOrFitCalibration(collection, scope, hasText, { signal: collection.closing.signal }).then(
+  loadOrFitCalibration(scope, hasText, { signal: scope.collection.closing.signal }).then(
     (calibration) => Object.assign(ready, { calibration }),
     () => {},
   );
@@ -55,61 +52,43 @@ export async function loadOrStartCalibration(
 
 interface Plan {
   readonly key: `calibration ${string}`;
-  readonly memoryKey: string;
   readonly source: 'bank' | 'own';
   readonly useText: boolean;
   readonly reranker: Reranker | undefined;
 }
 
-async function planFor(collection: Collection, scope: SearchScope, hasText: boolean): Promise<Plan | undefined> {
+async function planFor({ collection, key }: SearchScope, hasText: boolean): Promise<Plan | undefined> {
   const own = await collection.settings.get('off-topic');
   if (!own && !(await loadEmbedder(collection))) return undefined;
   const useText = hasText && (own?.haveText ?? true);
   const reranker = useText ? collection.reranker : undefined;
-  const key =
-    `calibration ${fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, scope.key, useText, reranker?.id])}` as const;
-  return {
-    key,
-    memoryKey: `${key} ${await collection.store.revision()}`,
-    source: own ? 'own' : 'bank',
-    useText,
-    reranker,
-  };
+  const inputs = fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, key, useText, reranker?.id]);
+  return { key: `calibration ${inputs}`, source: own ? 'own' : 'bank', useText, reranker };
 }
 
-async function loadCurrent(
-  collection: Collection,
-  scope: SearchScope,
-  key: Plan['key'],
-): Promise<GateCalibration | undefined> {
+async function loadCurrent({ collection, where }: SearchScope, { key }: Plan): Promise<GateCalibration | undefined> {
   const calibration = await collection.settings.get(key);
   if (!calibration) return undefined;
   const then = calibration.census;
-  const now = await collection.store.census(scope.where, then.newest);
+  const now = await collection.store.census(where, then.newest);
   const removed = then.passages + now.newer - now.passages;
   return now.newer + removed <= MATERIAL_CHANGE * then.passages ? calibration : undefined;
 }
 
-async function fit(
-  collection: Collection,
-  scope: SearchScope,
-  { key, source, useText, reranker }: Plan,
-  options: CallOptions,
-): Promise<GateCalibration> {
-  const { settings } = collection;
-  const census = await collection.store.census(scope.where);
+async function fit(scope: SearchScope, plan: Plan, options: CallOptions): Promise<GateCalibration> {
+  const { key, source, useText, reranker } = plan;
+  const { collection } = scope;
+  const { settings, store } = collection;
+  const census = await store.census(scope.where);
   const own = source === 'own' ? await settings.get('off-topic questions') : undefined;
   const questions = own ? await embedQuestions(collection, own, options) : await embeddedBank(collection, options);
   const asked = useText ? questions : questions.map(({ vector }) => ({ vector }));
-  const trials = await findCandidates(collection, scope, asked, GATE_DEPTH, options);
+  const trials = await findCandidates(scope, asked, GATE_DEPTH, options);
 
   const logitsKey = `logits ${reranker?.id}` as const;
   const logits = new Map(await settings.get(logitsKey));
-  const fitted = await fitCalibration(trials, {
-    source,
-    reranker: reranker && rerankingOnce(reranker, logits, fingerprint),
-    ...innerCall(options, (progress) => ({ ...progress, task: 'Calibrating the gate', isSetup: true })),
-  });
+  const once = reranker && rerankingOnce(reranker, logits, fingerprint);
+  const fitted = await fitCalibration(trials, { source, reranker: once, ...asSetup('Calibrating the gate', options) });
   const calibration = { ...fitted, source, usesText: useText, census };
   if (reranker) await settings.set(logitsKey, [...logits].slice(-REMEMBERED_LOGITS)).catch(ifReadOnly);
   await settings.set(key, calibration).catch(ifReadOnly);
@@ -123,10 +102,8 @@ function embeddedBank(collection: Collection, options: CallOptions): Promise<Emb
     const key = `bank ${BANK_KEY} ${embedder.id}` as const;
     let encoded = await collection.shared.get(key);
     if (!encoded) {
-      const vectors = await embedder.embed(BANK, {
-        kind: 'question',
-        ...innerCall(options, (progress) => ({ ...progress, task: 'Embedding off-topic questions', isSetup: true })),
-      });
+      const call = asSetup('Embedding off-topic questions', options);
+      const vectors = await embedder.embed(BANK, { ...call, kind: 'question' });
       encoded = Buffer.from(stack(vectors).data.buffer).toString('base64');
       await collection.shared.set(key, encoded).catch(ifReadOnly);
     }
@@ -136,22 +113,17 @@ function embeddedBank(collection: Collection, options: CallOptions): Promise<Emb
   });
 }
 
-export async function measureNoiseFloor(
-  collection: Collection,
-  scope: SearchScope,
-  options: CallOptions,
-): Promise<NoiseFloor> {
-  return remember(collection, `noise floor ${scope.key} ${await collection.store.revision()}`, async () =>
-    fitNoiseFloor(...(await sampleNoise(collection, scope, options))),
-  );
+export function measureNoiseFloor(scope: SearchScope, options: CallOptions): Promise<NoiseFloor> {
+  const work = async (): Promise<NoiseFloor> => fitNoiseFloor(...(await sampleNoise(scope, options)));
+  return rememberUntilWrite(scope.collection, `noise floor ${scope.key}`, work);
 }
 
 /** The vectors whose pairs make the noise floor. */
 export async function sampleNoise(
-  collection: Collection,
   scope: SearchScope,
   options: CallOptions,
 ): Promise<[passages: NoisePassage[], offTopic: Float32Array[]]> {
+  const { collection } = scope;
   const sampled = await collection.store.sample({ count: NOISE_SAMPLE, where: scope.where });
   const passages = sampled.map(({ documentId, vector }) => ({ documentId, vector: unitVector(scope, vector) }));
   const offTopic = canPairPassages(passages) || passages.length === 0 ? [] : await embeddedBank(collection, options);
@@ -161,4 +133,8 @@ export async function sampleNoise(
 /** An index that can't be written to still answers; it just calibrates again in each process. */
 function ifReadOnly(error: unknown): void {
   if (!(error instanceof GroundwireError && error.code === 'WRITE_FAILED')) throw error;
+}
+
+function asSetup(task: string, options: CallOptions): CallOptions {
+  return innerCall(options, (progress) => ({ ...progress, task, isSetup: true }));
 }

@@ -13,13 +13,13 @@ const NOTHING_TO_CALIBRATE_ON =
 
 /** `usesText` is false when the question must be searched by its vector alone, as those of the calibration were. */
 export async function loadOrFitGate(
-  collection: Collection,
   scope: SearchScope,
   question: string | undefined,
   options: CallOptions & GuardOptions & { readonly gate: FittedGate['method']; readonly awaitCalibration?: boolean },
 ): Promise<FittedGate & { readonly usesText: boolean }> {
+  const { collection } = scope;
   const byNoiseFloor = async (...warnings: string[]): ReturnType<typeof loadOrFitGate> => {
-    const noiseFloor = await measureNoiseFloor(collection, scope, options);
+    const noiseFloor = await measureNoiseFloor(scope, options);
     return { method: 'noise-floor', noiseFloor, warnings, usesText: true };
   };
   if (options.gate === 'noise-floor') return byNoiseFloor();
@@ -28,10 +28,10 @@ export async function loadOrFitGate(
 
   const hasText = question !== undefined;
   const load = scope.where && !options.awaitCalibration ? loadOrStartCalibration : loadOrFitCalibration;
-  const own = await load(collection, scope, hasText, options);
+  const own = await load(scope, hasText, options);
   // The best score over all passages is at least the best over some, so the whole collection's null is on the safe side.
   const whole = (): Promise<SearchScope> => resolveScope(collection, { ...options, where: undefined });
-  const calibration = own ?? (await loadOrFitCalibration(collection, await whole(), hasText, options));
+  const calibration = own ?? (await loadOrFitCalibration(await whole(), hasText, options));
   if (!calibration) return byNoiseFloor(NOTHING_TO_CALIBRATE_ON);
   const reranker = calibration.reranker ? collection.reranker : undefined;
   return { method: 'calibrated', calibration, isProvisional: !own, reranker, warnings, usesText: calibration.usesText };
@@ -43,9 +43,6 @@ async function languageWarnings(collection: Collection, question: string | undef
   const english = model === DEFAULT_MODELS.embedder || collection.reranker?.id === DEFAULT_MODELS.reranker;
   const advice =
     'Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.';
-  return english
-    ? [
-        `The question isn't in English, which is all that the default models know, so the gate's rate doesn't hold. ${advice}`,
-      ]
-    : [];
+  const warning = `The question isn't in English, which is all that the default models know, so the gate's rate doesn't hold. ${advice}`;
+  return english ? [warning] : [];
 }

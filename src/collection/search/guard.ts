@@ -3,7 +3,7 @@ import { fingerprint } from '../../core/hash.ts';
 import { fitLeverageFilter, type LeverageFilter, leverageOf } from '../../guard/leverage-filter.ts';
 import { findRepair, type Repair } from '../../guard/repair.ts';
 import type { StoredPassage, Where } from '../../store/store.ts';
-import { type Collection, remember } from '../collection.ts';
+import { type Collection, rememberUntilWrite } from '../collection.ts';
 import { embedQuestions, type Question, validateQuestions } from './questions.ts';
 
 export const GUARDS = ['repair', 'filter', 'off'] as const;
@@ -21,10 +21,11 @@ export interface GuardOptions {
 
 /** Which passages are searched, and how their vectors are treated. */
 export interface SearchScope {
+  readonly collection: Collection;
   readonly where?: Where;
   readonly repair?: Repair;
   readonly filter?: { readonly pool: number; readonly demotes: (passage: StoredPassage) => boolean };
-  /** Names all of the above. */
+  /** Names `where`, the repair and the filter. */
   readonly key: string;
   /** Whether near-duplicates are left out of the results. */
   readonly distinct?: boolean;
@@ -45,18 +46,18 @@ export async function resolveScope(
   );
   const where = entries.length > 0 ? Object.fromEntries(entries.sort()) : undefined;
   if (guard === 'filter') {
-    const demotes = await remember(collection, `filter ${percentile} ${await collection.store.revision()}`, async () =>
+    const demotes = await rememberUntilWrite(collection, `filter ${percentile}`, async () =>
       demoter(fitLeverageFilter(await sampledVectors(collection), { percentile })),
     );
-    return { where, filter: { pool, demotes }, key: fingerprint([where, percentile, pool]) };
+    return { collection, where, filter: { pool, demotes }, key: fingerprint([where, percentile, pool]) };
   }
   let repair = guard === 'repair' ? await collection.settings.get('repair') : undefined;
   if (guard === 'repair' && guardSample) {
     if (!sampleKeys.has(guardSample)) sampleKeys.set(guardSample, fingerprint(guardSample));
-    const key = `repair ${sampleKeys.get(guardSample)} ${await collection.store.revision()}`;
-    repair = (await remember(collection, key, () => fitRepair(collection, guardSample, options))) ?? repair;
+    const key = `repair ${sampleKeys.get(guardSample)}`;
+    repair = (await rememberUntilWrite(collection, key, () => fitRepair(collection, guardSample, options))) ?? repair;
   }
-  return { where, repair, key: fingerprint([where, repair]), distinct: guard === 'repair' };
+  return { collection, where, repair, key: fingerprint([where, repair]), distinct: guard === 'repair' };
 }
 
 /** The repair that a sample of questions calls for, if any. */

@@ -39,10 +39,8 @@ export async function embedQuestions(
   const parts = questions.map((question) => {
     const text = questionText(question)?.trim();
     // A question that is all boilerplate is about the boilerplate.
-    return {
-      text: text ? remove(text).trim() || text : undefined,
-      vector: typeof question === 'string' ? undefined : question.vector,
-    };
+    const bare = text ? remove(text).trim() || text : undefined;
+    return { text: bare, vector: typeof question === 'string' ? undefined : question.vector };
   });
   const texts = parts.flatMap(({ text, vector }) => (vector ? [] : text!));
   const embedder = texts.length > 0 ? await loadEmbedder(collection) : undefined;

@@ -5,7 +5,6 @@ import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
 import { applyRepair } from '../../guard/repair.ts';
 import { cosine, normalise } from '../../math/vectors.ts';
 import type { StoredPassage } from '../../store/store.ts';
-import type { Collection } from '../collection.ts';
 import type { SearchScope } from './guard.ts';
 import type { EmbeddedQuestion } from './questions.ts';
 
@@ -35,27 +34,22 @@ export function unitVector(scope: SearchScope, vector: ArrayLike<number>): Float
 
 /** Each question's candidates, nearest first. */
 export async function findCandidates(
-  collection: Collection,
   scope: SearchScope,
   questions: readonly EmbeddedQuestion[],
   { byVector, byKeyword }: Depth,
   options: CallOptions,
 ): Promise<Trial<Candidate>[]> {
-  const { where, repair, filter } = scope;
+  const { collection, where, repair, filter } = scope;
   const trials: Trial<Candidate>[] = [];
   for (let start = 0; start < questions.length; start += QUESTIONS_AT_ONCE) {
     options.signal?.throwIfAborted();
     const part = questions.slice(start, start + QUESTIONS_AT_ONCE);
     const vectors = part.map(({ vector }) => unitVector(scope, vector));
+    const texts = part.map(({ text = '' }) => text);
     const count = Math.max(byVector, filter?.pool ?? 0);
     const [nearest, matching] = await Promise.all([
       collection.store.nearest(vectors, { count, where, without: repair?.directions }),
-      byKeyword > 0
-        ? collection.store.matching(
-            part.map(({ text = '' }) => text),
-            { count: byKeyword, where },
-          )
-        : [],
+      byKeyword > 0 ? collection.store.matching(texts, { count: byKeyword, where }) : [],
     ]);
     const ids = new Set([...nearest.flat().map(({ id }) => id), ...matching.flat()]);
     const passages = new Map((await collection.store.passages([...ids])).map((passage) => [passage.id, passage]));
@@ -71,10 +65,8 @@ export async function findCandidates(
         similarity: cosine(vectors[index]!, repair ? applyRepair(repair, passage.vector) : passage.vector),
         demoted: behind(passage) === 1,
       }));
-      trials.push({
-        question,
-        hits: hits.sort((a, b) => Number(a.demoted) - Number(b.demoted) || b.similarity - a.similarity),
-      });
+      hits.sort((a, b) => Number(a.demoted) - Number(b.demoted) || b.similarity - a.similarity);
+      trials.push({ question, hits });
     }
   }
   return trials;
@@ -90,7 +82,6 @@ export function distinct<C extends Candidate>(scope: SearchScope, candidates: re
 
 /** The candidates found so far, and further ones if those hold fewer than `count` that differ. */
 export async function widen(
-  collection: Collection,
   scope: SearchScope,
   question: EmbeddedQuestion,
   found: readonly Candidate[],
@@ -101,7 +92,7 @@ export async function widen(
   let different = distinct(scope, found);
   let exhausted = found.length < GATE_DEPTH.byVector;
   for (let byVector = 2 * Math.max(count, GATE_DEPTH.byVector); different.length < count && !exhausted; byVector *= 4) {
-    const [deeper] = await findCandidates(collection, scope, [question], { byVector, byKeyword: 0 }, options);
+    const [deeper] = await findCandidates(scope, [question], { byVector, byKeyword: 0 }, options);
     const further = deeper!.hits.filter(({ passage }) => !known.has(passage.id));
     different = distinct(scope, [...found, ...further]).slice(0, count);
     exhausted = deeper!.hits.length < byVector || byVector >= MAX_DEPTH;

@@ -16,7 +16,7 @@ import {
 } from '../../gate/decide.ts';
 import { resolveSigma, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import type { Where } from '../../store/store.ts';
-import { type Collection, remember } from '../collection.ts';
+import { type Collection, rememberUntilWrite } from '../collection.ts';
 import { loadOrFitGate } from './gates.ts';
 import { GUARDS, type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
 import { embedQuestions, type Question } from './questions.ts';
@@ -94,23 +94,19 @@ export const NOTHING: SearchResult = {
 };
 
 /** The call's options over those that the index was opened with. */
-export function withDefaults<Options extends SearchOptions>(collection: Collection, options: Options): Options {
+export async function planSearch(collection: Collection, options: SearchOptions): Promise<SearchPlan> {
   const defaults = collection.options as SearchSettings;
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  const merged = { ...defaults, ...given, sigma: sigmaOf(options) ?? sigmaOf(defaults), falseAlarmRate: undefined };
+  const sigma = resolveSigma(options, sigmaOf(defaults) ?? (await collection.settings.get('sigma')));
+  const merged = { ...defaults, ...given, sigma, falseAlarmRate: undefined };
   validateSettings(merged);
-  return merged as Options;
-}
-
-export async function planSearch(collection: Collection, options: SearchOptions): Promise<SearchPlan> {
-  const { gate = 'calibrated', maxResults = 5, minResults = 0, ...rest } = withDefaults(collection, options);
-  const sigma = resolveSigma(rest, await collection.settings.get('sigma'));
-  return { ...rest, gate, sigma, maxResults, minResults };
+  const { gate = 'calibrated', maxResults = 5, minResults = 0 } = merged;
+  return { ...merged, gate, maxResults, minResults };
 }
 
 /** The question must be valid. */
 export async function search(collection: Collection, question: Question, plan: SearchPlan): Promise<SearchResult> {
-  return decideOn(collection, await retrieve(collection, question, plan), plan);
+  return decideOn(await retrieve(collection, question, plan), plan);
 }
 
 /** Finds a question's candidates, behind the guard. Undefined when there is no passage to search. */
@@ -122,12 +118,11 @@ export async function retrieve(
   if (await isEmpty(collection, plan.where)) return undefined;
   const scope = await resolveScope(collection, plan);
   const { text, vector } = (await embedQuestions(collection, [question], plan))[0]!;
-  const gate = await loadOrFitGate(collection, scope, text, plan);
+  const gate = await loadOrFitGate(scope, text, plan);
   const asked = gate.usesText ? { text, vector } : { vector };
   const depth = gate.method === 'noise-floor' ? { ...GATE_DEPTH, byKeyword: 0 } : GATE_DEPTH;
-  const trial = (await findCandidates(collection, scope, [asked], depth, plan))[0]!;
-  const upTo = (count: number): Promise<readonly Candidate[]> =>
-    widen(collection, scope, asked, trial.hits, count, plan);
+  const trial = (await findCandidates(scope, [asked], depth, plan))[0]!;
+  const upTo = (count: number): Promise<readonly Candidate[]> => widen(scope, asked, trial.hits, count, plan);
 
   const retrieval = { ...trial, scope, gate, text };
   if (gate.method === 'calibrated') return { ...retrieval, widen: () => upTo(plan.maxResults) };
@@ -137,13 +132,10 @@ export async function retrieve(
 }
 
 /** Puts the candidates to the gate, and gives the evidence in the documents' own words. */
-export async function decideOn(
-  collection: Collection,
-  retrieval: Retrieval | undefined,
-  plan: SearchPlan,
-): Promise<SearchResult> {
+export async function decideOn(retrieval: Retrieval | undefined, plan: SearchPlan): Promise<SearchResult> {
   if (!retrieval) return { ...NOTHING, method: plan.gate };
   const { scope, gate, text: question } = retrieval;
+  const { collection } = scope;
   const decision = await decide(gate, retrieval, plan);
   const passed = await describe(collection, distinct(scope, decision.passed).slice(0, plan.maxResults));
   const missed = await describe(collection, decision.missed.slice(0, MISSES_SHOWN));
@@ -162,14 +154,14 @@ export async function plainTopK(
   if (await isEmpty(collection, options.where)) return NOTHING;
   const scope = await resolveScope(collection, { where: options.where, guard: 'off' });
   const embedded = await embedQuestions(collection, [question], options);
-  const [trial] = await findCandidates(collection, scope, embedded, { byVector: k, byKeyword: 0 }, options);
+  const [trial] = await findCandidates(scope, embedded, { byVector: k, byKeyword: 0 }, options);
   const evidence = await describe(collection, trial!.hits.map(unscored));
   return evidence.length > 0 ? { ...NOTHING, hasEvidence: true, evidence, refusal: null } : NOTHING;
 }
 
 async function isEmpty(collection: Collection, where: Where | undefined): Promise<boolean> {
-  const key = `empty ${JSON.stringify(where)} ${await collection.store.revision()}`;
-  return remember(collection, key, async () => (await collection.store.census(where)).passages === 0);
+  const key = `empty ${JSON.stringify(where)}`;
+  return rememberUntilWrite(collection, key, async () => (await collection.store.census(where)).passages === 0);
 }
 
 export function validateSettings(options: SearchOptions): void {
@@ -180,18 +172,9 @@ export function validateSettings(options: SearchOptions): void {
   demandCount('leveragePool', options.leveragePool, 1);
   demandList('guardSample', options.guardSample);
   sigmaOf(options);
-  demand(
-    !options.minResults || options.gate === 'noise-floor',
-    'With minResults, gate',
-    '"noise-floor"',
-    options.gate ?? 'calibrated',
-  );
-  demand(
-    !options.guardSample || (options.guard ?? 'repair') === 'repair',
-    'With a guard sample, guard',
-    '"repair"',
-    options.guard,
-  );
+  const { gate = 'calibrated', guard = 'repair' } = options;
+  demand(!options.minResults || gate === 'noise-floor', 'With minResults, gate', '"noise-floor"', gate);
+  demand(!options.guardSample || guard === 'repair', 'With a guard sample, guard', '"repair"', guard);
   // An undefined tenant id must not quietly match everything.
   const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
   demand(options.where === undefined || options.where?.constructor === Object, 'where', 'an object', options.where);
@@ -204,9 +187,8 @@ async function describe(collection: Collection, candidates: readonly Scored<Cand
   const ids = [...new Set(candidates.map(({ passage }) => passage.documentId))];
   const documents = new Map((await collection.store.documents(ids)).map((document) => [document.id, document]));
   // An update since the search gives its passages new ids, and would make these offsets wrong.
-  const current = new Set(
-    (await collection.store.passages(candidates.map(({ passage }) => passage.id))).map(({ id }) => id),
-  );
+  const stillStored = await collection.store.passages(candidates.map(({ passage }) => passage.id));
+  const current = new Set(stillStored.map(({ id }) => id));
   return candidates.flatMap(({ passage: { id, documentId, start, end }, similarity, zScore, pValue }) => {
     const document = documents.get(documentId);
     if (!document || !current.has(id)) return [];
