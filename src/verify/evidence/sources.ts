@@ -21,6 +21,11 @@ export interface Statement extends Analysis, Span {
   readonly structured: boolean;
   /** The terms of what it is about: its row, object or list. */
   readonly subject?: readonly string[];
+  /** Its passage's title and the headings above it, down to its own if it is one. */
+  readonly section: string;
+  readonly isHeading: boolean;
+  /** The words before a colon that it stands under, where `text` doesn't have them. */
+  readonly leadIn?: string;
 }
 
 export interface Sources {
@@ -32,6 +37,7 @@ export interface Sources {
 }
 
 const MAX_STATEMENT_BYTES = 480;
+const MAX_SECTION = 120;
 
 export function analyse(text: string): Analysis {
   const quantities = quantitiesOf(text);
@@ -41,12 +47,12 @@ export function analyse(text: string): Analysis {
 }
 
 /** Reads all of the context into statements, indexed by their terms. */
-export function readSources(passages: readonly string[]): Sources {
+export function readSources(passages: readonly string[], titles: readonly (string | undefined)[] = []): Sources {
   const statements: Statement[] = [];
   const holders = new Map<string, number[]>();
   const prefixes = new Set<string>();
   for (const [passage, text] of passages.entries()) {
-    for (const { about, ...fact } of factsIn(text)) {
+    for (const { about, ...fact } of factsIn(text, titles[passage])) {
       const analysis = analyse(tidy(fact.text));
       if (analysis.words.length === 0) continue;
       for (const term of analysis.terms) {
@@ -61,19 +67,33 @@ export function readSources(passages: readonly string[]): Sources {
   return { statements, holders, prefixes };
 }
 
-function factsIn(text: string): (Fact & { structured: boolean })[] {
-  const whole = jsonFacts(text)?.flatMap(fitted);
-  if (whole) return whole.map((fact) => ({ ...fact, structured: true }));
-  return blocksWithPieces(text).flatMap((block): (Fact & { structured: boolean })[] => {
+type PlacedFact = Fact & Pick<Statement, 'structured' | 'section' | 'isHeading' | 'leadIn'>;
+
+function factsIn(text: string, title = ''): PlacedFact[] {
+  const path = [title];
+  const place = (): string => [...new Set(path.filter(Boolean))].join(' > ').slice(-MAX_SECTION);
+  const structured = (facts: readonly Fact[]): PlacedFact[] =>
+    facts.flatMap(fitted).map((fact) => ({ ...fact, structured: true, section: place(), isHeading: false }));
+  const whole = jsonFacts(text);
+  if (whole) return structured(whole);
+  return blocksWithPieces(text).flatMap((block): PlacedFact[] => {
     const facts = structuredFacts(text, block);
-    if (facts) return facts.flatMap(fitted).map((fact) => ({ ...fact, structured: true }));
+    if (facts) return structured(facts);
+    const isHeading = block.kind === 'heading' && block.end - block.start <= MAX_SECTION;
+    if (isHeading) {
+      path.length = block.level;
+      path.push(tidy(text.slice(block.start, block.end)));
+    }
+    const section = place();
     return block.pieces.flatMap(({ leadIn, ...piece }) => {
       const line = text.slice(piece.start, piece.end);
       return cutSpan(text, piece, sizeFor(line), 60).map((span) => {
         const own = text.slice(span.start, span.end);
         const item = own.replace(LIST_MARKER, '');
-        const about = leadIn && needsLeadIn(item, block.kind) ? leadIn.text : undefined;
-        return { ...span, about, text: about ? completed(about, item) : own, structured: false };
+        const placed = { ...span, structured: false, section, isHeading };
+        return leadIn && needsLeadIn(item, block.kind)
+          ? { ...placed, about: leadIn.text, text: completed(leadIn.text, item) }
+          : { ...placed, text: own, leadIn: leadIn?.text };
       });
     });
   });
