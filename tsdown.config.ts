@@ -30,6 +30,8 @@ export default defineConfig([
       langchain: 'src/integrations/langchain/index.ts',
       testing: 'src/integrations/testing/index.ts',
     },
+    // Inside dist, all of which a bundler's trace takes along.
+    copy: ['adapters'],
   },
   // For Jest, which runs no ES module by default.
   {

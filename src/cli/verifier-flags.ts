@@ -22,7 +22,7 @@ export function addVerifierFlags(command: Command): Command {
     .addOption(new Option('--method <method>', 'default: claims; lexical needs no model').choices(METHODS))
     .option('--config <file>', 'settings saved by `calibrate`, or by cgs-rag')
     .option('--threshold <risk>', 'a claim with this risk or more is not supported', number)
-    .option('--entailer <model>', 'a Hugging Face name or a folder')
+    .option('--entailer <model>', 'an NLI model in place of the trained checker: a Hugging Face name or a folder')
     .addOption(new Option('--mode <mode>', 'for CGS; default: auto').choices(['auto', 'lite', 'full']))
     .addOption(
       new Option('--direction <direction>', 'for CGS, what a high cosine means').choices(['grounding', 'risk']),

@@ -3,11 +3,13 @@ import type { Embedder, Entailer } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
 import { DEFAULT_MODELS, languageOf } from '../models/hub/catalog.ts';
+import { createMarker } from '../models/marker.ts';
 import { embedderFrom, entailerFrom } from '../models/resolve.ts';
 import { withCache } from '../verify/cache.ts';
 import { type CgsSettings, DEFAULT_CGS } from '../verify/cgs/cgs.ts';
-import { LEXICAL } from '../verify/checkers/checker.ts';
+import { type ClaimChecker, LEXICAL } from '../verify/checkers/checker.ts';
 import { checkerFrom } from '../verify/checkers/pairwise.ts';
+import { trainedChecker } from '../verify/checkers/trained.ts';
 import { CONFIG_FORMAT, demandSignals, parseConfig } from '../verify/config.ts';
 import { type Verifier, verifierFrom } from '../verify/verifier.ts';
 import { createScorer, type ScorerOptions } from './cgs-scorer.ts';
@@ -23,7 +25,7 @@ export interface VerifierOptions extends Partial<Omit<CgsSettings, 'threshold'>>
   readonly method?: (typeof METHODS)[number];
   /** A claim with this risk or more is not supported. */
   readonly threshold?: number;
-  /** A Hugging Face name, a folder, or your own. */
+  /** In place of the trained checker: an NLI model's Hugging Face name or folder, or your own. */
   readonly entailer?: Entailer | string;
   readonly embedder?: Embedder | string;
   /** Parsed JSON: a `config` saved from a verifier or a calibration, or one saved by cgs-rag. */
@@ -56,11 +58,19 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   const isForCgs = (mode ?? direction ?? weights ?? scorer ?? scorerUrl) !== undefined;
   demand(method === 'cgs' || !isForCgs, 'With mode, direction, weights or a scorer, method', '"cgs"', method);
 
-  const defaultEntailer = DEFAULT_MODELS[method === 'cgs' ? 'cgs-entailer' : 'entailer'];
-  const entailer = withCache(entailerFrom(options.entailer ?? saved?.entailer ?? defaultEntailer));
+  // A config's weights were fitted to an entailer unless it names the trained checker.
+  const role = method === 'cgs' ? 'cgs-entailer' : 'entailer';
+  const model = options.entailer ?? saved?.entailer ?? DEFAULT_MODELS[role];
+  const { id, entail } = entailerFrom(model);
+  const entailer = { id, entail: withCache(entail) };
   const embedder = embedderFrom(options.embedder ?? saved?.embedder);
-  const language = languageOf(entailer.id);
-  const checker = method === 'lexical' ? LEXICAL : checkerFrom(entailer, language);
+  const language = languageOf(id);
+  const checker =
+    method === 'lexical'
+      ? LEXICAL
+      : model === DEFAULT_MODELS.checker
+        ? createChecker()
+        : checkerFrom(entailer, language);
 
   const defaults = method === 'cgs' ? DEFAULT_CGS : checker.riskModel;
   const ids = { claims: { entailer: entailer.id }, lexical: {}, cgs: { entailer: entailer.id, embedder: embedder.id } };
@@ -75,4 +85,9 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   // At 0, even a quotation would be flagged.
   demand(config.threshold > 0, 'threshold', 'above 0', config.threshold);
   return verifierFrom({ config, checker }, limits);
+}
+
+function createChecker(): ClaimChecker {
+  const { id, mark } = createMarker(DEFAULT_MODELS.checker, 'Checking claims');
+  return trainedChecker({ id, mark: withCache(mark) });
 }

@@ -23,8 +23,16 @@ export async function examine(cases: readonly Case[], checker: ClaimChecker, cal
   const assessments = await checker.check(inquiries, call);
   let next = 0;
   return findings.map((claims) =>
-    claims.map((finding) => (finding.kind === 'weighed' ? assessed(finding, assessments[next++]!) : finding)),
+    claims
+      .map((finding) => (finding.kind === 'weighed' ? assessed(finding, assessments[next++]!) : finding))
+      .filter(assertsSomething),
   );
+}
+
+/** Where the model is unsure, or a figure or a rule raises a doubt, the sentence stays a claim. */
+function assertsSomething(finding: Finding): boolean {
+  if (finding.kind !== 'weighed' || finding.isPlainlyUnbacked || finding.comparison.missing.length > 0) return true;
+  return (finding.assessment?.nothingToCheck ?? 0) < 0.6;
 }
 
 /** Whether the context has every claim of the answer word for word, so that no model is needed. */

@@ -1,3 +1,4 @@
+import type { Span } from '../core/document.ts';
 import type { Claim } from './claims/split-claims.ts';
 import type { EvidenceSpan } from './evidence/quotation.ts';
 import type { Selection } from './evidence/select.ts';
@@ -11,6 +12,8 @@ export interface Assessment extends Record<'supported' | 'unsupported' | 'contra
   readonly signals: Signals;
   /** Whether the model could read the whole context, so that no evidence was missed. */
   readonly sawAll: boolean;
+  /** The words of the answer that the model doubts most, if it can point to words. */
+  readonly spans?: readonly Span[];
 }
 
 /** A claim that the context doesn't quote, set beside its evidence. */

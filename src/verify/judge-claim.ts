@@ -17,7 +17,8 @@ export function judgeClaim(answer: string, finding: Finding, model: RiskModel): 
   const risk = riskOf(model, finding);
   const result = (evidence: readonly ClaimEvidence[], ruling: Ruling): ClaimResult => {
     const { verdict, reason, offending = [] } = ruling;
-    return { text, start, end, verdict, risk, reason, evidence, offending };
+    const judged = { text, start, end, verdict, risk, reason, evidence, offending };
+    return verdict === 'supported' ? judged : { ...judged, spans: offending.length > 0 ? offending : [{ start, end }] };
   };
   if (finding.kind === 'quoted')
     return result([finding.evidence], { verdict: 'supported', reason: 'The context says this word for word.' });
@@ -60,7 +61,14 @@ function objectionTo({ answer, claim, comparison, assessment }: Inquiry): Ruling
     return { verdict: dispute, reason: `The evidence says "${stated}", not ${quoted(offending)}.`, offending };
   };
   const figures = conflicts[0] ? quantities([keyOf(conflicts[0].claimed)]) : [];
-  if (figures.length > 0) return clash(figures, conflicts[0]!.stated);
+  const marked = joined(answer, assessment?.spans ?? []);
+  const isMarked = ({ start, end }: Span): boolean => marked.some((span) => span.start < end && span.end > start);
+  const isModelsOwn = marked.length > 0 && assessment!.supported + assessment!.nothingToCheck < 0.5;
+  if (figures.length > 0 && (!isModelsOwn || figures.some(isMarked))) return clash(figures, conflicts[0]!.stated);
+  if (isModelsOwn) {
+    const reason = `The evidence ${disputed ? 'contradicts' : "doesn't back"} ${quoted(marked)}.`;
+    return { verdict: dispute, reason, offending: marked };
+  }
   if (disputed !== false) {
     const opposites = opposed[0] && !conflicts[0] ? words([opposed[0].claimed.stem]) : [];
     if (opposites.length > 0) return clash(opposites, opposed[0]!.stated);
@@ -81,12 +89,12 @@ function objectionTo({ answer, claim, comparison, assessment }: Inquiry): Ruling
   return { verdict: 'unsupported', reason, offending };
 }
 
-/** Merges spans that only a space or a hyphen parts. */
+/** Merges spans that only a space, a comma or a mark within a word parts. */
 function joined(text: string, spans: readonly Span[]): Span[] {
   const merged: Span[] = [];
   for (const span of spans) {
     const last = merged.at(-1);
-    if (last && /^[ -]?$/.test(text.slice(last.end, span.start)))
+    if (last && /^[-'’.,/:]? ?$/.test(text.slice(last.end, span.start)))
       merged[merged.length - 1] = { ...last, end: Math.max(last.end, span.end) };
     else merged.push(span);
   }

@@ -19,6 +19,8 @@ export interface ClaimResult extends Span {
   readonly evidence: readonly ClaimEvidence[];
   /** The words of the answer that a signal objects to. Empty for a supported claim. */
   readonly offending: readonly Span[];
+  /** The words at fault, to be marked: all of the claim when none stand out. Only on a claim that is not supported. */
+  readonly spans?: readonly Span[];
 }
 
 export interface Verification {

@@ -31,7 +31,7 @@ export function addModelsCommand(program: Command): void {
     .command('fetch')
     .alias('prefetch')
     .description('download and prepare models, so that later runs need no network')
-    .argument('[models...]', `${NAMES} (default: the first three)`)
+    .argument('[models...]', `${NAMES} (default: the embedder, reranker and entailer)`)
     .action(async (names: string[]) => {
       for (const name of names.length > 0 ? names : ['embedder', 'reranker', 'entailer']) {
         await prefetchModel(ROLES.get(name) ?? name, { onProgress });

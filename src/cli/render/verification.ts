@@ -5,6 +5,8 @@ import type { ClaimResult, Verification } from '../../verify/result.ts';
 import { excerpt, safe, styled } from '../terminal.ts';
 import { counted, indent, table } from './format.ts';
 
+const LONGEST_CLAIM = 300;
+
 /** With `brief`, supported claims are left out. */
 export function renderVerification(result: Verification, input: VerifyInput, brief: boolean): string {
   const { verdict, risk, threshold, method, claims } = result;
@@ -22,9 +24,9 @@ export function renderVerification(result: Verification, input: VerifyInput, bri
 }
 
 function renderClaim(claim: ClaimResult, { context }: VerifyInput, isCgs: boolean): string {
-  const text = excerpt(claim.text, 300);
+  const text = excerpt(claim.text, LONGEST_CLAIM);
   if (claim.verdict === 'supported') return `${styled('green', '✓')} ${text}${isCgs ? `\n  ${claim.reason}` : ''}`;
-  const lines = [`${styled('red', '✗')} ${text}`, `  ${claim.verdict}: ${safe(claim.reason)}`];
+  const lines = [`${styled('red', '✗')} ${withFaultsMarked(claim)}`, `  ${claim.verdict}: ${safe(claim.reason)}`];
   const [evidence] = claim.evidence;
   if (evidence && !isCgs) {
     const passage = [context].flat()[evidence.passage]!;
@@ -32,6 +34,14 @@ function renderClaim(claim: ClaimResult, { context }: VerifyInput, isCgs: boolea
     lines.push(styled('dim', `  nearest evidence: ${excerpt(source, 200)}`));
   }
   return lines.join('\n');
+}
+
+/** Without colour, the reason quotes the same words. */
+function withFaultsMarked({ text, start, offending }: ClaimResult): string {
+  if (text.length > LONGEST_CLAIM) return excerpt(text, LONGEST_CLAIM);
+  const cuts = [0, ...offending.flatMap((span) => [span.start - start, span.end - start])];
+  const parts = cuts.map((cut, index) => safe(text.slice(cut, cuts[index + 1]).replace(/\s+/g, ' ')));
+  return parts.map((part, index) => (index % 2 === 1 ? styled('red', part) : part)).join('');
 }
 
 export const METRICS = {

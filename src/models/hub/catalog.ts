@@ -14,6 +14,7 @@ export interface ModelRecord {
 }
 
 const ENGLISH = { language: 'English', precisions: ['float32'] } as const;
+const NLI = 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli';
 
 export const CATALOG = {
   // Indexes use it in 8 bits, and CGS in 32.
@@ -24,7 +25,19 @@ export const CATALOG = {
     precisions: ['float32', 'int8'],
   },
   reranker: { ...ENGLISH, id: 'cross-encoder/ms-marco-MiniLM-L6-v2', head: 'classifier' },
-  entailer: { ...ENGLISH, id: 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli', head: 'classifier' },
+  checker: {
+    ...ENGLISH,
+    id: 'groundwire/checker-1',
+    head: 'marks',
+    adapter: { base: NLI, file: 'checker-1.safetensors' },
+  },
+  answerability: {
+    ...ENGLISH,
+    id: 'groundwire/answerability-1',
+    head: 'marks',
+    adapter: { base: 'cross-encoder/ms-marco-MiniLM-L12-v2', file: 'answerability-1.safetensors' },
+  },
+  entailer: { ...ENGLISH, id: NLI, head: 'classifier' },
   'cgs-entailer': { ...ENGLISH, id: 'cross-encoder/nli-deberta-v3-small', head: 'classifier' },
   reader: { ...ENGLISH, id: 'deepset/roberta-base-squad2', head: 'span' },
 } as const satisfies Record<string, ModelRecord>;

@@ -27,6 +27,15 @@ export const PINS: Readonly<Record<string, Pin>> = {
       'model.safetensors': '821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae',
     },
   },
+  'cross-encoder/ms-marco-MiniLM-L12-v2': {
+    revision: '7b0235231ca2674cb8ca8f022859a6eba2b1c968',
+    files: {
+      'config.json': '69a745055b0307584d2903ea5cf4e1899254e511834f358be80d049918b144d8',
+      'tokenizer.json': 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+      'tokenizer_config.json': 'a5c2e5a7b1a29a0702cd28c08a399b5ecc110c263009d17f7e3b415f25905fd8',
+      'model.safetensors': '1ed84b90cdf3518f76ec9bb93a16f97887eea7c4e7ee5dfb03cc297e394fbbc3',
+    },
+  },
   'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli': {
     revision: '6f5cf0a2b59cabb106aca4c287eed12e357e90eb',
     files: {

@@ -58,7 +58,7 @@ export function MarkedAnswer({ answer, claims, choice }: AnswerProps): JSX.Eleme
     };
     return (
       <span class={`claim ${tone}`} data-sign={SIGNS[tone]} {...asButton}>
-        {piece}
+        {piece === claim.text ? <WordsAtFault claim={claim} /> : piece}
       </span>
     );
   };
@@ -69,12 +69,17 @@ export function MarkedAnswer({ answer, claims, choice }: AnswerProps): JSX.Eleme
   );
 }
 
+/** Of `spans`, only those that single words out: the claim as a whole is already marked. */
+function WordsAtFault({ claim }: { claim: ClaimResult }): JSX.Element {
+  const spans = claim.offending.map(({ start, end }) => ({ start: start - claim.start, end: end - claim.start }));
+  return <MarkedText text={claim.text} spans={spans} wrap={(words) => <strong class="offending">{words}</strong>} />;
+}
+
 const LONGEST_QUOTE = 600;
 
 /** A claim and its verdict, with its best evidence beside it. */
 export function ClaimBesideEvidence(props: { claim: ClaimResult; sources: readonly Source[] }): JSX.Element {
   const { claim, sources } = props;
-  const offending = claim.offending.map(({ start, end }) => ({ start: start - claim.start, end: end - claim.start }));
   const [best] = claim.evidence;
   const source = best && sources[best.passage];
   const quote = source?.text.slice(best?.start, best?.end) ?? '';
@@ -85,11 +90,7 @@ export function ClaimBesideEvidence(props: { claim: ClaimResult; sources: readon
           <Verdict of={claim} /> risk {decimal(claim.risk)}
         </p>
         <p dir="auto">
-          <MarkedText
-            text={claim.text}
-            spans={offending}
-            wrap={(words) => <strong class="offending">{words}</strong>}
-          />
+          <WordsAtFault claim={claim} />
         </p>
         {claim.verdict !== 'supported' && <p class="muted">{claim.reason}</p>}
       </div>

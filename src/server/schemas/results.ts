@@ -17,6 +17,7 @@ export const claim = z.looseObject({
   reason: z.string(),
   evidence: z.array(z.looseObject({ passage: z.int(), id: z.string().optional(), ...span })),
   offending: z.array(z.looseObject(span)),
+  spans: z.array(z.looseObject(span)).optional().describe('The words at fault, in a claim that is not supported.'),
 });
 
 export const verification = z.looseObject({

@@ -1,6 +1,5 @@
 // Checks claims with an entailer: each against tight evidence and, where that leaves a doubt, against wider evidence.
 import type { CallOptions } from '../../core/call.ts';
-import { GroundwireError } from '../../core/errors.ts';
 import type { Entailer, Entailment } from '../../core/models.ts';
 import { clamp, sum } from '../../math/statistics.ts';
 import type { Claim } from '../claims/split-claims.ts';
@@ -8,6 +7,7 @@ import { windowOf } from '../evidence/select.ts';
 import type { Assessment, Inquiry } from '../finding.ts';
 import { riskOf } from '../risk.ts';
 import { assessed, type ClaimChecker, PAIRWISE_PROFILE } from './checker.ts';
+import { readWhole } from './read-whole.ts';
 
 const TIGHT_BYTES = 400;
 const WIDE_BYTES = 900;
@@ -72,24 +72,16 @@ async function entail(
   bytes: number,
   options: CallOptions,
 ): Promise<Entailment[]> {
-  if (inquiries.length === 0) return [];
-  const pairs = inquiries.map(({ claim, sources, selection }) => ({
-    premise: windowOf(sources, selection.ranked, bytes),
-    hypothesis: hypothesisOf(claim),
-  }));
-  const results = await entailer.entail(pairs, options);
-
-  // A pair that the model had to cut is read again with less evidence, so that no part of the claim goes unread.
-  const cut = inquiries.filter((_, index) => results[index]!.truncated);
-  if (cut.length > 0 && bytes < 100) {
-    const message = `A claim and its evidence don't fit in ${entailer.id}. Split the sentence "${cut[0]!.claim.assertion.slice(0, 40)}…".`;
-    throw new GroundwireError('LIMIT_EXCEEDED', message);
-  }
-  const again = await entail(entailer, cut, hypothesisOf, bytes / 2, options);
-  return results.map((first, index) => {
-    const { entailment, neutral, contradiction } = first.truncated ? again.shift()! : first;
-    return inquiries[index]!.claim.denied
-      ? { entailment: contradiction, neutral, contradiction: entailment }
-      : { entailment, neutral, contradiction };
+  const results = await readWhole(entailer.id, inquiries, bytes, (some, room) => {
+    const pairs = some.map(({ claim, sources, selection }) => ({
+      premise: windowOf(sources, selection.ranked, room),
+      hypothesis: hypothesisOf(claim),
+    }));
+    return entailer.entail(pairs, options);
   });
+  return results.map(({ entailment, neutral, contradiction }, index) =>
+    inquiries[index]!.claim.denied
+      ? { entailment: contradiction, neutral, contradiction: entailment }
+      : { entailment, neutral, contradiction },
+  );
 }
