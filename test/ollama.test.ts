@@ -1,5 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createGenerator, createPipeline, createVerifier, openIndex } from '../src/index.ts';
+import { findCutTexts } from '../src/models/hosted/ollama.ts';
+import { serviceOf } from '../src/models/hosted/service.ts';
 import { realOllama } from './support/ollama.ts';
 
 const ollama = realOllama('Generation, streaming and s1 against a real Ollama');
@@ -61,6 +63,13 @@ describe.runIf(ollama)('a real Ollama', () => {
       expect(result.cgs.s1).toSatisfy((s1) => s1 > 0 && s1 < 1);
     }
     expect(results[0].cgs.s1).not.toBe(results[1].cgs.s1);
+  });
+
+  test('refuses a prompt that overflows its context, and reports a text that its embedder cuts', async () => {
+    const evidence = Array(600).fill({ documentId: 'office', text: TEXT });
+    await expect(generatorOf('ollama').generate({ question, evidence })).rejects.toThrow('OLLAMA_CONTEXT_LENGTH');
+    const service = serviceOf(`ollama:${ollama.model}`, ['ollama'], { baseUrl: ollama.url });
+    expect(await findCutTexts(service, [TEXT.repeat(7), TEXT.repeat(900)], {})).toEqual([1]);
   });
 
   test('names a model that it lacks', async () => {

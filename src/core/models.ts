@@ -66,6 +66,8 @@ export interface GenerateRequest {
   readonly evidence: readonly { readonly documentId: string; readonly text: string }[];
   /** On a retry: the first answer, and those of its claims that the evidence doesn't back. */
   readonly rejected?: { readonly answer: string; readonly claims: readonly string[] };
+  /** False when the answer's log-probabilities won't be used, and so needn't be asked for. */
+  readonly logprobs?: boolean;
 }
 
 export interface Generation {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { GroundwireError } from '../core/errors.ts';
 import type { Embedder } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
-import { demand, demandOneOf } from '../core/validate.ts';
+import { demand, demandCount, demandOneOf } from '../core/validate.ts';
 import { normalise } from '../math/vectors.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
 import { PRECISIONS, type Precision } from './graph/layers.ts';
@@ -19,6 +19,8 @@ export interface EmbedderOptions extends ServiceOptions {
   readonly passagePrefix?: string;
   /** Default "float32". "int8" is faster, and its vectors differ a little. */
   readonly precision?: Precision;
+  /** The most texts in a request to a hosted model. Default 128, halved until the server accepts it. */
+  readonly batchSize?: number;
 }
 
 const EMBEDDER_KEYS: Keys<EmbedderOptions> = {
@@ -26,6 +28,7 @@ const EMBEDDER_KEYS: Keys<EmbedderOptions> = {
   queryPrefix: true,
   passagePrefix: true,
   precision: true,
+  batchSize: true,
   ...SERVICE_KEYS,
 };
 
@@ -45,6 +48,7 @@ export function createEmbedder(options: EmbedderOptions = {}): Embedder {
   const { model = DEFAULT_MODELS.embedder, queryPrefix = '', passagePrefix = '', precision = 'float32' } = options;
   demand(typeof model === 'string', 'model', 'a name or a folder', model);
   demandOneOf('precision', precision, PRECISIONS);
+  demandCount('batchSize', options.batchSize, 1);
   if (isHosted(model)) return createHostedEmbedder(model, options);
   demand(options.baseUrl === undefined, 'With a base URL, the embedder', 'openai:MODEL or ollama:MODEL', model);
   const load = lazily(async (call) => {

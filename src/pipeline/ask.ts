@@ -56,8 +56,10 @@ async function* answer(parts: Parts, request: AskRequest, found: ConversationSea
   const { asked, policy, includeDraft, call } = request;
   const question = found.searchedQuestion ?? '';
   const focus = focusOf(asked, question);
+  // Only CGS uses them, which a verifier that shows no config may be.
+  const logprobs = (verifier.config?.method ?? 'cgs') === 'cgs';
   const { evidence, ...draft } = generator
-    ? { evidence: found.evidence, ...(await write(generator, { question, evidence: found.evidence }, call)) }
+    ? { evidence: found.evidence, ...(await write(generator, { question, evidence: found.evidence, logprobs }, call)) }
     : await quote(collection, focus, found, call);
 
   const context = evidence.map(({ documentId, text }) => ({ id: documentId, text }));

@@ -20,7 +20,7 @@ test('with Ollama, s1 is the probability of a yes, and is named as that', async 
   const { cgs, claims } = await verifierOf({ scorerUrl: url }).verify(input);
   expect(cgs).toMatchObject({ mode: 'full', s1: expect.closeTo(0.6), s1Source: 'yes-probability' });
   expect(claims[0].reason).toContain('probability of a yes');
-  expect(requests[1].body).toMatchObject({ model: 'llama3.2', max_tokens: 1 });
+  expect(requests[1].body).toMatchObject({ model: 'llama3.2', max_tokens: 1, reasoning_effort: 'none' });
 });
 
 test("with vLLM, s1 comes from the answer's own tokens, and not from the likeliest", async () => {

@@ -20,7 +20,7 @@ export interface ScorerOptions {
 const DEFAULT_SCORER = 'ollama:llama3.2';
 /** How long it is remembered whether the server was there. */
 const PROBE_LASTS_MS = 30_000;
-/** About 3,000 tokens. Past its 4,096, Ollama would cut the prompt without saying so. */
+/** About 3,000 tokens. Ollama's default context holds 4,096. */
 const MAX_CONTEXT = 10_000;
 const MAX_TEXT = 2000;
 const NONE: Confidence = { s1: null, s1Source: null };

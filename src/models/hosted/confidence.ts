@@ -3,7 +3,9 @@ import { z } from 'zod';
 import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { sum } from '../../math/statistics.ts';
-import { callService } from './failures.ts';
+import { fetchJson } from './call.ts';
+import { demandRoom } from './ollama.ts';
+import { generateWhole } from './protocol.ts';
 import { languageModelOf } from './providers.ts';
 import type { Service } from './service.ts';
 
@@ -13,7 +15,6 @@ const ALTERNATIVES = 20;
 
 /** Ollama gives null where it has no model. */
 const MODELS = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
-const FIRST_TOKEN = z.array(z.object({ top_logprobs: z.array(z.object({ token: z.string(), logprob: z.number() })) }));
 /** For each token of each prompt but its first: that token and the likeliest, by id. */
 const SCORED = z.object({
   choices: z
@@ -29,7 +30,7 @@ const SCORED = z.object({
 /** Whether the server has the model. Undefined when no server replies. */
 export async function hasModel(service: Service, options: CallOptions): Promise<boolean | undefined> {
   try {
-    const { data } = MODELS.parse(await request({ ...service, timeoutMs: PROBE_MS }, 'models', undefined, options));
+    const { data } = MODELS.parse(await fetchJson({ ...service, timeoutMs: PROBE_MS }, 'models', undefined, options));
     return data?.some(({ id }) => id === service.model || id === `${service.model}:latest`) ?? false;
   } catch {
     options.signal?.throwIfAborted();
@@ -46,7 +47,7 @@ export async function scoreText(
 ): Promise<number[]> {
   // The prompt is also scored alone, which tells exactly where the text's tokens begin.
   const body = { model: service.model, prompt: [prompt, prompt + text], max_tokens: 1, prompt_logprobs: 1 };
-  const reply = SCORED.safeParse(await request(service, 'completions', body, options));
+  const reply = SCORED.safeParse(await fetchJson(service, 'completions', body, options));
   const [alone, whole] = reply.data?.choices.toSorted((a, b) => a.index - b.index) ?? [];
   const logprobs = (whole?.prompt_logprobs.slice(alone!.prompt_logprobs.length) ?? []).flatMap((candidates) =>
     Object.values(candidates ?? {})
@@ -60,39 +61,15 @@ export async function scoreText(
 
 /** The probability that the reply's first token is "yes", in any spelling. */
 export async function probabilityOfYes(service: Service, prompt: string, options: CallOptions): Promise<number> {
-  const [{ generateText }, model] = await Promise.all([import('ai'), languageModelOf(service)]);
-  const { providerMetadata } = await callService(service, options, (abortSignal) =>
-    generateText({
-      model,
-      prompt,
-      temperature: 0,
-      maxOutputTokens: 1,
-      providerOptions: { openai: { logprobs: ALTERNATIVES } },
-      maxRetries: service.maxRetries,
-      abortSignal,
-    }),
-  );
-  const candidates = FIRST_TOKEN.safeParse(providerMetadata?.openai?.logprobs).data?.[0]?.top_logprobs ?? [];
+  const messages = [{ role: 'user', content: prompt }] as const;
+  await demandRoom(service, { messages }, options);
+  const openai = { logprobs: ALTERNATIVES, reasoningEffort: 'none' };
+  const call = { messages, temperature: 0, maxOutputTokens: 1, providerOptions: { openai } };
+  const { end } = await generateWhole(service, await languageModelOf(service), call, options);
+  const candidates = end.tokens[0]?.top_logprobs ?? [];
   const share = (word: string): number =>
     sum(candidates.filter(({ token }) => token.trim().toLowerCase() === word).map(({ logprob }) => Math.exp(logprob)));
   if (share('yes') + share('no') > 0) return Math.min(1, share('yes'));
-  const message = `${service.id} gave no probability for yes or no. Upgrade Ollama, or use a model that doesn't reason first.`;
+  const message = `${service.id} gave no probability for yes or no. Upgrade Ollama, or use a model whose thinking can be turned off.`;
   throw new GroundwireError('MODEL_UNSUPPORTED', message);
-}
-
-/** For what the AI SDK has no call. */
-function request(service: Service, path: string, body: object | undefined, options: CallOptions): Promise<unknown> {
-  return callService(service, options, async (signal) => {
-    const response = await fetch(`${service.baseUrl}/${path}`, {
-      method: body ? 'POST' : 'GET',
-      headers: {
-        'content-type': 'application/json',
-        ...(service.apiKey && { authorization: `Bearer ${service.apiKey}` }),
-      },
-      body: JSON.stringify(body),
-      signal,
-    });
-    if (!response.ok) throw Object.assign(new Error(await response.text()), { statusCode: response.status });
-    return response.json();
-  });
 }

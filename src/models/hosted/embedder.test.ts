@@ -50,6 +50,54 @@ test.each([
   expect(requests.at(-1)).toMatchObject({ path: '/v1/embeddings', headers: { authorization }, body: { model: 'e' } });
 });
 
+const TEXTS = Array.from({ length: 100 }, (_, i) => 'x'.repeat(i + 1));
+const lengthsOf = async (embedder, texts, options) =>
+  (await embedder.embed(texts, { kind: 'passage', ...options })).map(([one, length]) => Math.round(length / one));
+
+test.each([
+  [32, 413],
+  [10, 400],
+])('a server that takes %i texts gets smaller batches from its first HTTP %i on', async (limit, status) => {
+  const { url, requests } = await fakeLlm((response, request) =>
+    (request.body.input.length > limit ? json({ message: 'Too many' }, status) : lengths)(response, request),
+  );
+  const embedder = createEmbedder({ model: 'openai:e', baseUrl: url });
+  expect(await lengthsOf(embedder, TEXTS)).toEqual(TEXTS.map(({ length }) => length));
+  requests.length = 0;
+  await lengthsOf(embedder, TEXTS);
+  await lengthsOf(createEmbedder({ model: 'openai:e', baseUrl: url, batchSize: limit }), TEXTS);
+  expect(Math.max(...requests.map(({ body }) => body.input.length))).toBe(limit);
+});
+
+test("a text that is refused gives the server's reason, and leaves the batches as they were", async () => {
+  const { url, requests } = await fakeLlm((response, request) =>
+    (request.body.input.includes('bad') ? json({ message: 'Not that one' }, 422) : lengths)(response, request),
+  );
+  const embedder = createEmbedder({ model: 'openai:e', baseUrl: url });
+  await expect(lengthsOf(embedder, [...TEXTS, 'bad'])).rejects.toThrow('Not that one');
+  await lengthsOf(embedder, TEXTS);
+  expect(requests.at(-1).body.input).toEqual(TEXTS);
+});
+
+test('vectors go by their `index`, and none may be missing', async () => {
+  const { url } = await fakeLlm(json({ data: [1, 0].map((index) => ({ index, embedding: [1, index + 1] })) }));
+  const embedder = createEmbedder({ model: 'openai:e', baseUrl: url });
+  expect(await lengthsOf(embedder, ['x', 'xx'])).toEqual([1, 2]);
+  await expect(lengthsOf(embedder, ['x', 'xx', 'xxx'])).rejects.toThrow('2 vectors for 3 texts');
+});
+
+test('the texts that Ollama cuts are reported', async () => {
+  const { url } = await fakeLlm((response, request) => {
+    if (request.path === '/v1/embeddings') return lengths(response, request);
+    const isRefused = request.body.truncate === false && request.body.input.length > 1000;
+    json({ error: 'the input length exceeds the context length' }, isRefused ? 400 : 200)(response);
+  });
+  const onTruncated = vi.fn();
+  const texts = [10, 2000, 900, 9000].map((length) => 'x'.repeat(length));
+  await lengthsOf(createEmbedder({ model: 'ollama:e', baseUrl: url }), texts, { onTruncated });
+  expect(onTruncated.mock.calls).toEqual([[1], [3]]);
+});
+
 test('Anthropic has no embedder', () => {
   expect(() => createEmbedder({ model: 'anthropic:e' })).toThrow('openai:MODEL or ollama:MODEL');
 });

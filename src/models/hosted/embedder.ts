@@ -1,13 +1,17 @@
+import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import type { Embedder } from '../../core/models.ts';
 import { normalise } from '../../math/vectors.ts';
-import { callService } from './failures.ts';
+import { callService } from './call.ts';
+import { objectionIn } from './failures.ts';
+import { findCutTexts } from './ollama.ts';
 import { openAiOf } from './providers.ts';
-import { baseUrlOf, type ServiceOptions, serviceOf } from './service.ts';
+import { baseUrlOf, type Service, type ServiceOptions, serviceOf } from './service.ts';
 
 export interface HostedEmbedderOptions extends ServiceOptions {
   readonly queryPrefix?: string;
   readonly passagePrefix?: string;
+  readonly batchSize?: number;
 }
 
 /** Far below OpenAI's 2,048 texts and 300,000 tokens a request, so that a server on a CPU replies in time too. */
@@ -28,29 +32,36 @@ export function createHostedEmbedder(model: string, options: HostedEmbedderOptio
     ...((queryPrefix || passagePrefix) && { queryPrefix, passagePrefix }),
     ...(baseUrl && { baseUrl: baseUrlOf(provider, baseUrl) }),
   });
+  let batchSize = options.batchSize ?? TEXTS_A_CALL;
   return {
     id: settings === '{}' ? model : `${model} ${settings}`,
     async embed(texts, call) {
       if (texts.length === 0) return [];
       // Not before, so that an index can be opened and counted without a key.
       const service = serviceOf(model, [provider], options)!;
-      const [{ embedMany }, client] = await Promise.all([import('ai'), openAiOf(service)]);
       const prefix = call.kind === 'question' ? queryPrefix : passagePrefix;
-      const inputs = texts.map((text, index) => {
-        // An empty text is refused.
-        const whole = prefix + text.trim() || ' ';
-        const { read } = new TextEncoder().encodeInto(whole, new Uint8Array(BYTES_A_TEXT));
-        if (read < whole.length) call.onTruncated?.(index);
-        return whole.slice(0, read);
-      });
+      // An empty text is refused.
+      const wholes = texts.map((text) => prefix + text.trim() || ' ');
+      const room = new Uint8Array(BYTES_A_TEXT);
+      const inputs = wholes.map((whole) => whole.slice(0, new TextEncoder().encodeInto(whole, room).read));
       const vectors: Float32Array[] = [];
-      for (const values of batchesOf(inputs)) {
-        const { embeddings } = await callService(service, call, (abortSignal) =>
-          embedMany({ model: client.embedding(service.model), values, maxRetries: service.maxRetries, abortSignal }),
-        );
-        vectors.push(...embeddings.map((vector) => normalise(Float32Array.from(vector))));
+      // Servers allow as few as ten texts a request, and each words its objection in its own way.
+      let size = batchSize;
+      while (vectors.length < inputs.length) {
+        const batch = withinBytes(inputs.slice(vectors.length, vectors.length + size));
+        try {
+          vectors.push(...(await embedBatch(service, batch, call)));
+        } catch (error) {
+          if (batch.length === 1 || objectionIn(error) === undefined) throw error;
+          size = Math.ceil(batch.length / 2);
+        }
         call.onProgress?.({ task: `Embedding ${call.kind}s`, done: vectors.length, total: texts.length });
       }
+      // Only now is it sure that the size was at fault, and not a text.
+      batchSize = size;
+      const cut = new Set(call.onTruncated && provider === 'ollama' ? await findCutTexts(service, inputs, call) : []);
+      for (const [place, input] of inputs.entries())
+        if (cut.has(place) || input !== wholes[place]) call.onTruncated?.(place);
       return vectors;
     },
   };
@@ -67,17 +78,24 @@ function providerOf(model: string): 'openai' | 'ollama' {
   throw new GroundwireError('INVALID_OPTION', `A hosted embedder must be openai:MODEL or ollama:MODEL, not ${model}.`);
 }
 
-function batchesOf(texts: readonly string[]): string[][] {
-  const batches: string[][] = [];
-  let room = 0;
-  for (const text of texts) {
-    const bytes = Buffer.byteLength(text);
-    if (bytes > room || (batches.at(-1)?.length ?? TEXTS_A_CALL) === TEXTS_A_CALL) {
-      batches.push([]);
-      room = BYTES_A_CALL;
-    }
-    batches.at(-1)!.push(text);
-    room -= bytes;
+async function embedBatch(service: Service, values: string[], options: CallOptions): Promise<Float32Array[]> {
+  const model = (await openAiOf(service)).embedding(service.model);
+  const { response } = await callService(service, options, (abortSignal) => model.doEmbed({ values, abortSignal }));
+  // The SDK has checked the vectors, but ignores their `index`. Some servers give none.
+  const { data } = response!.body as { data: { embedding: number[]; index?: number }[] };
+  if (data.length !== values.length) {
+    throw new GroundwireError('MODEL_FAILED', `${service.id} gave ${data.length} vectors for ${values.length} texts.`);
   }
-  return batches;
+  return data
+    .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
+    .map(({ embedding }) => normalise(Float32Array.from(embedding)));
+}
+
+/** The first of the texts, as many as one request may hold. */
+function withinBytes(texts: readonly string[]): string[] {
+  let bytes = 0;
+  return texts.filter((text) => {
+    bytes += Buffer.byteLength(text);
+    return bytes <= BYTES_A_CALL;
+  });
 }
