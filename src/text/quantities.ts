@@ -179,10 +179,9 @@ function backsAmount(source: Amount, claimed: Amount): boolean {
   // Rounding may hide a little, but "4%" doesn't stand for "4.4%".
   if (Math.abs(gap) <= Math.min(claimed.step / 2, 0.02 * size)) return true;
   if (!claimed.hedge || !source.unit !== !claimed.unit) return false;
-  const isYear = !claimed.unit && claimed.hedge === 'about' && claimed.value > 1000 && claimed.value < 2100;
-  return (
-    Math.abs(gap) <= (isYear ? 3 : 0.1 * size) && (claimed.hedge === 'about' || gap > 0 === (claimed.hedge === 'above'))
-  );
+  if (claimed.hedge !== 'about') return Math.abs(gap) <= 0.1 * size && (claimed.hedge === 'above' ? gap > 0 : gap < 0);
+  const isYear = !claimed.unit && claimed.value > 1000 && claimed.value < 2100;
+  return Math.abs(gap) <= (isYear ? 3 : 0.1 * size);
 }
 
 /** Equal for equal values however they are written, for looking a quantity up. */

@@ -31,9 +31,10 @@ function sentence(owner: string, property: string, value: string | boolean | nul
   if (value === null || value === '') return `${NO_VALUE} ${property}${owner && ` for ${owner}`}.`;
   if (typeof value === 'boolean' || /^(?:yes|no|true|false)$/i.test(value)) {
     const holds = /^(?:yes|true)$/i.test(String(value));
-    const [, verb = 'has', rest = property] =
-      /^(is|has|can) (.+)/.exec(property) ?? (/^in |(?:ed|able|ive)$/.test(property) ? ['', 'is'] : []);
-    return `${subject} ${verb === 'has' && !holds ? 'does not have' : holds ? verb : `${verb} not`} ${rest}.`;
+    const isAdjective = /^in |(?:ed|able|ive)$/.test(property);
+    const [, verb = isAdjective ? 'is' : 'has', rest = property] = /^(is|has|can) (.+)/.exec(property) ?? [];
+    const denial = verb === 'has' ? 'does not have' : `${verb} not`;
+    return `${subject} ${holds ? verb : denial} ${rest}.`;
   }
   return property ? `The ${property}${owner && ` of ${owner}`} is ${value}.` : `${value}.`;
 }
@@ -102,12 +103,8 @@ function factsOf(text: string, node: Node, owner: string, path: readonly string[
     );
   }
   if (node.type === 'string' && node.length > 80 && /[.!?] /.test(node.value)) return proseIn(text, node, property);
-  return [
-    {
-      ...span,
-      text: sentence(owner, property, node.type === 'number' ? text.slice(node.offset, span.end) : node.value),
-    },
-  ];
+  const value = node.type === 'number' ? text.slice(node.offset, span.end) : node.value;
+  return [{ ...span, text: sentence(owner, property, value) }];
 }
 
 /** A long string is prose already. Escapes are replaced by text of the same length first, to keep the offsets. */

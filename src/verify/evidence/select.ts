@@ -15,58 +15,67 @@ const MAX_CORE = 6;
 const SHORTLIST = 40;
 export const LEANS_BACK = /^(?:\S+ )?(?:he|she|it|they|his|her|its|their|this|these|that|those|such)\b/i;
 
-/** Words of the question break ties, but never outweigh the claim's own. */
 export function selectEvidence(sources: Sources, claim: Analysis, question: Analysis): Selection {
   const { statements, holders } = sources;
-  const rarity = (term: string): number => Math.log(1 + statements.length / (holders.get(term)?.length ?? 1));
-  const scores = new Float64Array(statements.length);
-  for (const [terms, share] of [
-    [claim.terms, 1],
-    [question.terms, 0.15],
-  ] as const) {
-    for (const term of terms) for (const index of holders.get(term) ?? []) scores[index]! += share * rarity(term);
-  }
+  const shortlist = shortlistFor(sources, claim, question);
+  const shortlisted = [...shortlist.keys()].map((index) => statements[index]!);
+  const standing = standingFor(claim, shortlisted);
+  // A rare term's only holder may be outside the shortlist, so each term nominates one too.
+  const nominees = [...claim.terms].flatMap((term) => holders.get(term)?.[0] ?? []);
+  const candidates = [...shortlist.keys(), ...nominees].filter((index) => standing(statements[index]!) !== 'barred');
+  const core = cover(sources, claim, new Map(candidates.map((index) => [index, shortlist.get(index) ?? 0])));
+  const ranked = rank(sources, core, [...shortlist.keys()]);
+  return { core, ranked: ranked.filter((index) => core.includes(index) || !standing(statements[index]!)) };
+}
+
+function rarity({ statements, holders }: Sources, term: string): number {
+  return Math.log(1 + statements.length / (holders.get(term)?.length ?? 1));
+}
+
+/** The scores of the likeliest statements, best first. The question's words break ties, but never outweigh the claim's. */
+function shortlistFor(sources: Sources, claim: Analysis, question: Analysis): Map<number, number> {
+  const scores = new Float64Array(sources.statements.length);
+  const credit = (term: string, share: number): void => {
+    for (const index of sources.holders.get(term) ?? []) scores[index]! += share * rarity(sources, term);
+  };
+  for (const term of claim.terms) credit(term, 1);
+  for (const term of question.terms) credit(term, 0.15);
 
   const pairs = new Set(claim.words.slice(1).map((word, i) => `${claim.words[i]!.stem} ${word.stem}`));
-  const scored = top(scores, SHORTLIST).filter(({ score }) => score > 0);
-  const standing = standingFor(
-    claim,
-    scored.map(({ index }) => statements[index]!),
-  );
-  const shortlist = scored
-    .map(({ index, score }) => {
-      const { words } = statements[index]!;
-      const shared = words.filter((word, i) => i > 0 && pairs.has(`${words[i - 1]!.stem} ${word.stem}`)).length;
-      return { index, score: (score + 0.5 * Math.min(shared, pairs.size)) / (1 + words.length / 150) };
-    })
-    .sort((a, b) => b.score - a.score);
+  const rescored = top(scores, SHORTLIST).map(({ index, score }): [number, number] => {
+    const { words } = sources.statements[index]!;
+    const shared = words.filter((word, i) => i > 0 && pairs.has(`${words[i - 1]!.stem} ${word.stem}`)).length;
+    return [index, (score + 0.5 * Math.min(shared, pairs.size)) / (1 + words.length / 150)];
+  });
+  return new Map(rescored.filter(([index]) => scores[index]! > 0).sort((a, b) => b[1] - a[1]));
+}
 
-  // Greedy set cover. A rare term's only holder may be outside the shortlist, so each term nominates one too.
-  const candidates = new Map(shortlist.map(({ index, score }) => [index, score]));
-  for (const term of claim.terms) {
-    const holder = holders.get(term)?.[0];
-    if (holder !== undefined && !candidates.has(holder)) candidates.set(holder, 0);
-  }
-  for (const index of candidates.keys()) if (standing(statements[index]!) === 'barred') candidates.delete(index);
-  const uncovered = new Set(claim.terms);
+/** Greedy set cover of the claim's terms. */
+function cover(sources: Sources, claim: Analysis, candidates: ReadonlyMap<number, number>): number[] {
+  let uncovered = [...claim.terms];
   const core: number[] = [];
+  const holds = (index: number, term: string): boolean => sources.statements[index]!.terms.has(term);
   while (core.length < MAX_CORE) {
     let best = { index: -1, gain: 0 };
     for (const [index, score] of candidates) {
-      const fresh = sum([...uncovered].filter((term) => statements[index]!.terms.has(term)).map(rarity));
+      const fresh = sum(uncovered.filter((term) => holds(index, term)).map((term) => rarity(sources, term)));
       if (fresh > 0 && fresh + 0.3 * score > best.gain) best = { index, gain: fresh + 0.3 * score };
     }
     if (best.index < 0) break;
     core.push(best.index);
-    for (const term of statements[best.index]!.terms) uncovered.delete(term);
+    uncovered = uncovered.filter((term) => !holds(best.index, term));
   }
+  return core;
+}
 
+/** Deals the core, the rest of the shortlist and their neighbours into one order. */
+function rank({ statements }: Sources, core: readonly number[], shortlist: readonly number[]): number[] {
   const beside = (index: number, step: number): number[] =>
     statements[index + step]?.passage === statements[index]!.passage ? [index + step] : [];
   const antecedents = core
     .slice(0, 2)
     .flatMap((index) => (LEANS_BACK.test(statements[index]!.text) ? beside(index, -1) : []));
-  const others = shortlist.map(({ index }) => index).filter((index) => !core.includes(index));
+  const others = shortlist.filter((index) => !core.includes(index));
   const neighbours = (indices: readonly number[], step: number): number[] =>
     indices.flatMap((index) => [...beside(index, -step), ...beside(index, step)]);
   const ranked = [
@@ -81,10 +90,7 @@ export function selectEvidence(sources: Sources, claim: Analysis, question: Anal
     ...neighbours(core, 2),
     ...statements.slice(0, SHORTLIST).keys(),
   ];
-  return {
-    core,
-    ranked: [...new Set(ranked)].filter((index) => core.includes(index) || !standing(statements[index]!)),
-  };
+  return [...new Set(ranked)];
 }
 
 /** The most promising statements that fit in `bytes`, as one text in the sources' order. */

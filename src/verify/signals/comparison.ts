@@ -47,12 +47,8 @@ export function compare(
       const asked = question.terms.has(word.stem);
       const isName = /^\p{Lu}/u.test(claim.text[word.start]!) && word.start > 0 && !LIGHT.has(word.stem);
       const weight = LIGHT.has(word.stem) ? 0.2 : asked ? 0.6 : 1;
-      return {
-        ...word,
-        weight,
-        isName,
-        isMissing: !sources.holders.has(word.stem) && !sources.prefixes.has(word.form.slice(0, 5)),
-      };
+      const isMissing = !sources.holders.has(word.stem) && !sources.prefixes.has(word.form.slice(0, 5));
+      return { ...word, weight, isName, isMissing };
     });
 
   const backedBy = (statements: readonly Statement[], claimed: Quantity): boolean =>
