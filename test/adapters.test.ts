@@ -57,7 +57,7 @@ test.each([
     platform: 'neutral',
     // The matcher's default verifier, which is left unloaded when it is given the client.
     plugins: [{ name: 'late', resolveDynamicImport: () => (entry === 'testing' ? false : null) }],
-    external: (id) => !/^[./]|^stemmer$/.test(id),
+    external: (id) => !/^[./]|^(?:stemmer|lru-cache)$/.test(id),
   });
   const { output } = await bundle.generate();
   const imports = output.flatMap((chunk) => chunk.imports).map((id) => id.split('/').slice(0, 2).join('/'));

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
 import type { Span } from '../core/document.ts';
 
@@ -24,7 +25,7 @@ const GRAMMATICAL = new Set(
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const WORD = new RegExp(String.raw`([${UNSPACED}ー]+)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu');
 
-const stems = new Map<string, string>();
+const stems = new LRUCache<string, string>({ max: 100_000, memoMethod: (form) => stemmer(form) });
 
 /** The words of a text. Scripts written without spaces give each pair of neighbouring characters. */
 export function wordsOf(text: string): Word[] {
@@ -55,14 +56,7 @@ function fold(word: string): string {
 }
 
 function stemOf(form: string): string {
-  if (form.length > 30) return form;
-  if (stems.size > 100_000) stems.clear();
-  let stem = stems.get(form);
-  if (stem === undefined) {
-    stem = /^[a-z]+$/.test(form) ? stemmer(form) : form;
-    stems.set(form, stem);
-  }
-  return stem;
+  return /^[a-z]{1,30}$/.test(form) ? stems.memo(form) : form;
 }
 
 /** Error codes, part numbers and the like, in lower case without their hyphens, so that "AB-12" finds "AB12". */
