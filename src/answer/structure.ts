@@ -1,6 +1,7 @@
 // Widens a quotation to the list, table or code that it is part of or leads into.
 import type { Span } from '../core/document.ts';
-import { type Block, LIST_MARKER, piecesOf } from '../text/blocks.ts';
+import { type Block, piecesOf } from '../text/blocks.ts';
+import { LIST_MARKER } from '../text/markers.ts';
 import { ASKS_HOW, isSingledOut, type Quotable, type QuoteSource, SHORT } from './quote-source.ts';
 
 /** The most characters in a list that comes whole merely because no item stands out. */

@@ -1,50 +1,67 @@
+import MarkdownIt, { type StateBlock, type Token } from 'markdown-it';
 import type { Span } from '../core/document.ts';
+import { LIST_MARKER } from './markers.ts';
 import { splitSentences, trimSpan } from './sentences.ts';
 
 export type Block = Span &
   ({ readonly kind: 'heading'; readonly level: number } | { readonly kind: 'code' | 'table' | 'list' | 'paragraph' });
 
 const FRONT_MATTER = /^---[ \t]*\r?\n(?=[ \t]*[\w"'-]+[ \t]*:|#)[\s\S]{0,20000}?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
-export const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+/;
+/** A title above a line of "=" or "-". Longer text is prose above a divider. */
+const UNDERLINED = /^.{1,99}?\r?\n(?:={3,}|-{3,})$/s;
+
+const parser = new MarkdownIt('zero').enable(['fence', 'heading', 'lheading']);
+parser.block.ruler.before('lheading', 'item_or_row', itemOrRow, { alt: ['paragraph'] });
+
+/**
+ * In place of markdown-it's lists and tables, which don't suit plain text: they miss "•" and rows without a header,
+ * take the answer "42." for a list, and fill out short rows with up to 65,536 cells a table.
+ */
+function itemOrRow(state: StateBlock, line: number, _end: number, isProbe: boolean): boolean {
+  const text = state.src.slice(state.bMarks[line], state.eMarks[line]);
+  const kind = LIST_MARKER.test(text) ? 'list' : text.startsWith('|') && 'table';
+  if (kind && !isProbe) state.push(kind, '', 0).map = [line, ++state.line];
+  return kind !== false;
+}
 
 /** The blocks of plain text or Markdown, after any front matter. A list's items are one block. */
 export function splitBlocks(text: string, { frontMatter } = { frontMatter: true }): Block[] {
-  const blocks: Block[] = [];
-  let fence: string | undefined;
-  let afterBlank = true;
-  let start = frontMatter ? (FRONT_MATTER.exec(text)?.[0].length ?? 0) : 0;
-  for (const line of text.slice(start).split('\n')) {
-    const span = trimSpan(text, start, start + line.length);
-    start += line.length + 1;
-    if (span.start === span.end) {
-      afterBlank = true;
-      continue;
-    }
-    const last = blocks.at(-1);
-    const extend = (changes: Partial<Block> = {}): void => {
-      blocks[blocks.length - 1] = { ...last, end: span.end, ...changes } as Block;
-    };
-    const level = /^ {0,3}(#{1,6})\s/.exec(line)?.[1]?.length;
-    const kind = LIST_MARKER.test(line) ? 'list' : /^\s*\|/.test(line) ? 'table' : 'paragraph';
-    const inParagraph = last?.kind === 'paragraph' && !afterBlank;
+  const starts = [frontMatter ? (FRONT_MATTER.exec(text)?.[0].length ?? 0) : 0];
+  const lines = text.slice(starts[0]).split('\n');
+  for (const line of lines) starts.push(starts.at(-1)! + line.length + 1);
+  const flush = lines.map(regular);
+  const tokens: Token[] = [];
+  parser.block.parse(flush.join('\n'), parser, {}, tokens);
 
-    if (fence) {
-      extend();
-      if (line.trim().startsWith(fence)) fence = undefined;
-    } else if (FENCE.test(line)) {
-      fence = FENCE.exec(line)![1];
-      blocks.push({ ...span, kind: 'code' });
-    } else if (level) blocks.push({ ...span, kind: 'heading', level });
-    else if (inParagraph && /^(?:={3,}|-{3,})\s*$/.test(line) && last.end - last.start < 100) {
-      extend({ kind: 'heading', level: line[0] === '=' ? 1 : 2 });
-    } else if (last?.kind === 'list' && (kind === 'list' || /^\s/.test(line) || (!afterBlank && kind !== 'table')))
-      extend();
-    else if (last?.kind === kind && !afterBlank) extend();
-    else blocks.push({ ...span, kind });
-    afterBlank = false;
+  const blocks: Block[] = [];
+  for (const token of tokens) {
+    if (token.level > 0 || !token.map) continue;
+    const [first, next] = token.map;
+    const block = blockOf(token, text, trimSpan(text, starts[first]!, starts[next]! - 1));
+    const last = blocks.at(-1);
+    const goesOn = last && continues(last, block, flush[first - 1] !== '', /^\s/.test(lines[first]!));
+    if (goesOn) blocks[blocks.length - 1] = { ...last, end: block.end };
+    else blocks.push(block);
   }
   return blocks;
+}
+
+/** People indent freely, and write on after a closing fence. An indent counts only before "#", a comment in code. */
+function regular(line: string): string {
+  const flush = (/^\s*#/.test(line) ? line : line.trimStart()).replace(/\s/g, ' ');
+  return /^(?:`{3,}(?!`)(?!.*```)|~{3,})/.exec(flush)?.[0] ?? flush;
+}
+
+function blockOf({ type, tag, markup }: Token, text: string, span: Span): Block {
+  if (type === 'heading_open' && (markup.startsWith('#') || UNDERLINED.test(text.slice(span.start, span.end))))
+    return { ...span, kind: 'heading', level: Number(tag[1]) };
+  return { ...span, kind: type === 'fence' ? 'code' : type === 'list' || type === 'table' ? type : 'paragraph' };
+}
+
+function continues(last: Block, { kind }: Block, isAdjacent: boolean, isIndented: boolean): boolean {
+  if (kind === 'code' || kind === 'heading') return false;
+  if (last.kind !== 'list') return isAdjacent && last.kind === kind;
+  return kind === 'list' || isIndented || (isAdjacent && kind === 'paragraph');
 }
 
 /** A block's sentences; for code and tables, its lines. */

@@ -1,3 +1,6 @@
+import { FENCE, HEADING } from './markers.ts';
+
+const BLOCK_MARKUP = new RegExp(`^[ \t]*(?:${FENCE}.*$|${HEADING}[ \t])|^[ \t|:-]{3,}$`, 'gm');
 const HTML_TAG =
   /<\/?(?:a|b|i|u|p|em|br|hr|ul|ol|li|div|img|sub|sup|span|code|strong|details|summary)(?:\s[^<>]{0,500})?\/?>/gi;
 
@@ -7,7 +10,7 @@ export function plainText(markdown: string): string {
     .replace(/<!--[^>]{0,2000}-->/g, '')
     .replace(HTML_TAG, (tag) => (/^<(?:br|p|li|div)\b/i.test(tag) ? ' ' : ''))
     .replace(/!?\[([^[\]]{0,500})\]\((?:[^()\n]|\([^()\n]{0,100}\)){0,1000}\)/g, '$1')
-    .replace(/^[ \t]*(?:```|~~~).*$|^[ \t]*#{1,6}[ \t]|^[ \t|:-]{3,}$/gm, '')
+    .replace(BLOCK_MARKUP, '')
     .replace(/\*\*|`|~~/g, '')
     .replace(/(?<![\p{L}\p{N}\\*_])([*_]{1,2})(?=[^\s*_])([^*_\n]{1,500})(?<=\S)\1(?![\p{L}\p{N}])/gu, '$2')
     .replace(/\\([\\`*_{}[\]()#+.!|<>~-])/g, '$1')

@@ -1,4 +1,5 @@
 import type { Span } from '../core/document.ts';
+import { ANY_MARKER, FENCE } from './markers.ts';
 
 /** Abbreviations that lead into a name or an example, and so never end a sentence. */
 const LEADING = new Set(
@@ -23,7 +24,7 @@ const BOUNDARY = new RegExp(
   'gu',
 );
 /** A heading, list item, quote, table row or fence. */
-const BLOCK_START = /^[ \t]*(?:#{1,6}\s|[-*+•>]\s|\d{1,3}[.)]\s|\||```|~~~)/;
+const BLOCK_START = new RegExp(String.raw`^[ \t]*(?:${ANY_MARKER}\s|\||${FENCE})`);
 
 /**
  * Splits text in any script into sentences, without the white space around them. A line break ends a sentence

@@ -1,6 +1,7 @@
 // "Visa" says nothing without the "We accept:" above it, in an answer or in its context.
 import type { Span } from '../core/document.ts';
-import { type Block, LIST_MARKER, piecesOf, splitBlocks } from '../text/blocks.ts';
+import { type Block, piecesOf, splitBlocks } from '../text/blocks.ts';
+import { LIST_MARKER } from '../text/markers.ts';
 import { tidy } from '../text/markup.ts';
 
 export interface Piece extends Span {
@@ -19,28 +20,36 @@ const MAX_LEAD_IN = 150;
 export function blocksWithPieces(text: string): (Block & { readonly pieces: readonly Piece[] })[] {
   let above: LeadIn | undefined;
   return splitBlocks(text, { frontMatter: false }).map((block) => {
-    const parents: { readonly depth: number; readonly leadIn?: LeadIn }[] = [];
+    const isList = block.kind === 'list';
     const outer = above;
+    const parents: { readonly depth: number; readonly leadIn?: LeadIn }[] = [];
     const pieces = piecesOf(text, block).map((span) => {
-      const raw = text.slice(span.start, span.end);
-      const isList = block.kind === 'list';
-      const indent = /(?:^|\n)([ \t]*)$/.exec(text.slice(Math.max(0, span.start - 40), span.start))?.[1];
-      const opensItem = isList && indent !== undefined && LIST_MARKER.test(raw);
-      while (opensItem && (parents.at(-1)?.depth ?? -1) >= indent.length) parents.pop();
-      const leadIn = isList ? (opensItem ? (parents.at(-1) ?? { leadIn: outer }).leadIn : undefined) : above;
-
-      const isLabel = block.kind === 'heading' || (opensItem && !/[.!?。]\W*$/.test(raw.slice(-6)));
-      const own = span.end - span.start <= MAX_LEAD_IN && block.kind !== 'code' && block.kind !== 'table';
-      above = own && (isLabel || /[:：][*_]*$|^\*\*[^*]+\*\*$/.test(raw)) ? leadInAt(raw, span) : undefined;
-      if (opensItem) parents.push({ depth: indent.length, leadIn: above });
-      if (isList && !above?.text.endsWith(':')) above = undefined;
-      return { ...span, leadIn: block.kind === 'paragraph' || isList ? leadIn : undefined };
+      const depth = isList ? itemDepth(text, span) : undefined;
+      const own = leadInAt(text, span, block.kind, depth !== undefined);
+      const leadIn = block.kind === 'paragraph' ? above : undefined;
+      // An item without a colon leads only the items nested under it.
+      above = !isList || own?.text.endsWith(':') ? own : undefined;
+      if (depth === undefined) return { ...span, leadIn };
+      while ((parents.at(-1)?.depth ?? -1) >= depth) parents.pop();
+      const parent = parents.at(-1);
+      parents.push({ depth, leadIn: own });
+      return { ...span, leadIn: parent ? parent.leadIn : outer };
     });
     return { ...block, pieces };
   });
 }
 
-function leadInAt(raw: string, span: Span): LeadIn {
+/** The indent of the item that a piece opens, if it opens one. */
+function itemDepth(text: string, { start, end }: Span): number | undefined {
+  if (!LIST_MARKER.test(text.slice(start, end))) return undefined;
+  return /(?:^|\n)([ \t]*)$/.exec(text.slice(Math.max(0, start - 40), start))?.[1]?.length;
+}
+
+function leadInAt(text: string, span: Span, kind: Block['kind'], opensItem: boolean): LeadIn | undefined {
+  const raw = text.slice(span.start, span.end);
+  if (raw.length > MAX_LEAD_IN || kind === 'code' || kind === 'table') return undefined;
+  const isLabel = kind === 'heading' || (opensItem && !/[.!?。]\W*$/.test(raw.slice(-6)));
+  if (!isLabel && !/[:：][*_]*$|^\*\*[^*]+\*\*$/.test(raw)) return undefined;
   return { ...span, text: tidy(raw.replace(LIST_MARKER, '').replace(/\n[=-]+$/, '')) };
 }
 

@@ -1,5 +1,6 @@
 import type { Span } from '../../core/document.ts';
-import { type Block, cutSpan, LIST_MARKER } from '../../text/blocks.ts';
+import { type Block, cutSpan } from '../../text/blocks.ts';
+import { FENCE_LINES, ITEM, LIST_MARKER } from '../../text/markers.ts';
 import { tidy } from '../../text/markup.ts';
 import { type Cell, cellsOf, isRule, shortName } from '../../text/tables.ts';
 import { blocksWithPieces, type Piece } from '../lead-ins.ts';
@@ -44,7 +45,7 @@ export function sentencesOf(answer: string): Sentence[] {
 
 /** A line in bold with more below it. At the very start, only before a list: it may be the short answer. */
 function isBoldTitle(answer: string, { start, end }: Span): boolean {
-  const below = start > 0 ? /^[ \t]*\r?\n\s*\S/ : /^[ \t]*\r?\n\s*(?:[-*+•]|\d+[.)])\s/;
+  const below = start > 0 ? /^[ \t]*\r?\n\s*\S/ : new RegExp(String.raw`^[ \t]*\r?\n\s*${ITEM}\s`);
   return /^\*\*[^*\d]+\*\*:?$/.test(answer.slice(start, end)) && below.test(answer.slice(end, end + 20));
 }
 
@@ -55,7 +56,7 @@ function rowStatement(columns: readonly Cell[], row: string): string {
 }
 
 function jsonStatement(text: string): string {
-  return inProse(jsonFacts(text.replace(/^(?:```|~~~).*/gm, '')) ?? []) ?? text;
+  return inProse(jsonFacts(text.replace(FENCE_LINES, '')) ?? []) ?? text;
 }
 
 /** In the words that the context's tables and JSON are put into, where those fit. An empty value claims nothing. */

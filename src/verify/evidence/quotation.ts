@@ -1,5 +1,5 @@
 import type { Span } from '../../core/document.ts';
-import { LIST_MARKER } from '../../text/blocks.ts';
+import { ANY_MARKER, LIST_MARKER } from '../../text/markers.ts';
 import { negates } from '../../text/words.ts';
 import type { Claim } from '../claims/split-claims.ts';
 import { blocksWithPieces } from '../lead-ins.ts';
@@ -11,7 +11,10 @@ export interface EvidenceSpan extends Span {
 
 /** How far above an item its list's lead-in is looked for. */
 const LIST_REACH = 4000;
-const OPENS = /(?:^|\n[ \t]*(?:[-*+•>]|\d{1,3}[.)]|#{1,6})?|[.!?…。！？][^\p{L}\p{N}\s]{0,4}(?:\[\d+\])*)\s*$/u;
+const OPENS = new RegExp(
+  String.raw`(?:^|\n[ \t]*${ANY_MARKER}?|[.!?…。！？][^\p{L}\p{N}\s]{0,4}(?:\[\d+\])*)\s*$`,
+  'u',
+);
 const CLOSES = /^[.!。]?[ \t]*(?:\r?\n|$)|^[.!](?:\s|$)|^[。！]/;
 
 /**

@@ -1,5 +1,6 @@
 import type { Span } from '../../core/document.ts';
-import { type Block, cutSpan, LIST_MARKER, shift } from '../../text/blocks.ts';
+import { type Block, cutSpan, shift } from '../../text/blocks.ts';
+import { FENCE_LINES, LIST_MARKER } from '../../text/markers.ts';
 import { tidy } from '../../text/markup.ts';
 import { keyOf, type Quantity, quantitiesOf } from '../../text/quantities.ts';
 import { keywordsOf, type Word, wordsOf } from '../../text/words.ts';
@@ -101,7 +102,7 @@ function factsIn(text: string, title = ''): PlacedFact[] {
 
 function structuredFacts(text: string, block: Block): Fact[] | undefined {
   // Blanking a fence keeps the offsets.
-  const body = text.slice(block.start, block.end).replace(/^(?:```|~~~).*/gm, (fence) => '\n'.repeat(fence.length));
+  const body = text.slice(block.start, block.end).replace(FENCE_LINES, (fence) => '\n'.repeat(fence.length));
   const lines = Array.from(body.matchAll(/[^\n]+/g));
   const moved = (facts: Fact[] | undefined, by: number): Fact[] | undefined =>
     facts?.map((fact) => ({ ...fact, ...shift(fact, by) }));

@@ -1,12 +1,13 @@
 // Cuts a stream where its sentences end. Where the cuts fall depends on the text alone, never on its chunks.
-import { type Block, LIST_MARKER, piecesOf, splitBlocks } from '../../text/blocks.ts';
+import { type Block, piecesOf, splitBlocks } from '../../text/blocks.ts';
+import { ITEM, LIST_MARKER } from '../../text/markers.ts';
 import { tidy } from '../../text/markup.ts';
 import { assertionIn, isPreamble, withoutCitations } from '../claims/asides.ts';
 
 /** The splitter looks no further than this past a sentence's end. */
 const LOOKAHEAD = 48;
 /** What settles a sentence's end sooner: a whole word, a blank line, or a list's next item. */
-const SETTLES = /^(?: +\p{L}+[ ,]|[ \t\r]*\n(?:[ \t\r]*\n|[ \t]*(?:[-*+•]|\d{1,3}[.)]) ))/u;
+const SETTLES = new RegExp(String.raw`^(?: +\p{L}+[ ,]|[ \t\r]*\n(?:[ \t\r]*\n|[ \t]*${ITEM} ))`, 'u');
 
 /** The text so far, each time that a sentence has surely ended, and then all of it. */
 export async function* growingText(

@@ -1,5 +1,6 @@
 // What is done with claims that the evidence doesn't back.
 import type { Span } from '../../core/document.ts';
+import { ANY_MARKER, FENCE } from '../../text/markers.ts';
 import type { ClaimResult } from '../result.ts';
 
 export const POLICIES = ['flag', 'redact', 'withhold', 'retry'] as const;
@@ -7,7 +8,7 @@ export type Policy = (typeof POLICIES)[number];
 
 const MARK = '[not backed by the sources]';
 /** A line's indent and its list or heading marker, with nothing after them. */
-const BARE_OPENING = /^[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)]|#{1,6})[ \t]+)?$/;
+const BARE_OPENING = new RegExp(String.raw`^[ \t]*(?:${ANY_MARKER}[ \t]+)?$`);
 
 /** Whether text that is unbacked, or couldn't be checked, is kept from the reader. */
 export function hidesUnbacked(policy: Policy): boolean {
@@ -27,7 +28,7 @@ export function unbacked(claims: readonly ClaimResult[]): ClaimResult[] {
 export function markUnbacked(text: string, claims: readonly ClaimResult[], start = 0): string {
   return unbacked(claims).reduceRight((marked, claim) => {
     // On a closing fence's own line, the mark would keep the code block open.
-    const gap = /(?:```|~~~)$/.test(claim.text) ? '\n' : ' ';
+    const gap = new RegExp(`${FENCE}$`).test(claim.text) ? '\n' : ' ';
     return `${marked.slice(0, claim.end - start)}${gap}${MARK}${marked.slice(claim.end - start)}`;
   }, text);
 }
