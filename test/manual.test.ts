@@ -1,6 +1,7 @@
-// Runs the examples of the README and docs/, and follows their links.
+// Runs the examples of the README and docs/, checks what they print (see CONTRIBUTING.md), and follows their links.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { format } from 'node:util';
 import { openIndex } from 'groundwire';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { groundwire, ROOT } from './support/command.ts';
@@ -13,18 +14,26 @@ const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `do
 );
 const blocks = (language) =>
   pages.flatMap((page) =>
-    Array.from(read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms')), ([, code]) => ({
-      page,
-      code,
-    })),
+    Array.from(
+      read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\`(?:\n\n\`\`\`text\n(.*?)^\`\`\`)?`, 'gms')),
+      ([, code, shown = '']) => ({ page, code, shown }),
+    ),
   );
-const commands = blocks('sh').flatMap(({ page, code }) =>
-  Array.from(code.matchAll(/(?:\bgroundwire|dist\/cli\.js) ([^#\n]+)/g), ([, line]) => ({
+const commands = blocks('sh').flatMap(({ page, code, shown }) =>
+  [...code.matchAll(/(?:\bgroundwire|dist\/cli\.js) ([^#\n]+)(# exits 3)?/g)].map(([, line, exits3], place, all) => ({
     page,
     line: line.trim(),
     args: line.match(/"[^"]*"|\S+/g).map((arg) => arg.replaceAll('"', '')),
+    status: exits3 ? 3 : 0,
+    shown: place === all.length - 1 ? shown : '',
   })),
 );
+/** Matches output that has these lines in this order. */
+const patternOf = (shown) => {
+  const lines = shown.split('\n').filter(Boolean);
+  const escaped = lines.map((line) => line.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll('…', '.*'));
+  return new RegExp(escaped.map((line) => `^${line}$`).join('[^]*'), 'm');
+};
 /** These need another machine, a further model or the real cache, or never end. Other tests cover what they do. */
 const NOT_RUN = /^serve|^mcp|^models (?:fetch|remove)|postgres:|\/app\/|--llm|--embedder/;
 
@@ -35,7 +44,7 @@ beforeAll(async () => {
 afterAll(() => process.chdir(ROOT));
 
 test.each(blocks('ts').map((block, place) => ({ ...block, place })))(
-  'snippet $place, in $page, runs',
+  'snippet $place, in $page, prints what it says',
   async ({ page, code, place }) => {
     const index = await openIndex({ path: 'docs.db' });
     const inner = [];
@@ -43,19 +52,30 @@ test.each(blocks('ts').map((block, place) => ({ ...block, place })))(
     for (const [name, value] of Object.entries(variables)) vi.stubGlobal(name, value);
     onTestFinished(() => index.close());
     onTestFinished(() => vi.unstubAllGlobals());
+    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
     const server = code.includes('createClient') && (await serve({ index: await handbookIndex() }));
     const local = code.replace('https://rag.example.com', server.url).replace("collection: 'acme', signal", 'signal');
     const file = join(FOLDER, `snippet-${place}.ts`);
     writeFileSync(file, `${local}\nexport const finished = true;`);
     expect((await import(file)).finished).toBe(true);
     await Promise.all(inner);
+    const promised = Array.from(code.matchAll(/console\.log\(.*; \/\/ (.*)/g), ([, text]) => text);
+    expect(log.mock.calls.map((values) => format(...values))).toEqual(promised);
   },
 );
 
-test.each(commands.filter(({ line }) => !NOT_RUN.test(line)))('groundwire $line', async ({ args }) => {
+test.each(commands.filter(({ line }) => !NOT_RUN.test(line)))('groundwire $line', async ({ args, ...promised }) => {
   const { status, stdout, stderr } = await groundwire(args, { cwd: FOLDER });
-  expect([0, 3], stderr).toContain(status);
+  expect(status, stderr).toBe(promised.status);
   expect(stdout).not.toBe('');
+  expect(stdout).toMatch(patternOf(promised.shown));
+});
+
+test('no output is shown for a command that is not run, and other output would not match', () => {
+  expect(commands.filter(({ line, shown }) => shown && NOT_RUN.test(line))).toEqual([]);
+  const readme = patternOf(commands.find(({ page }) => page === 'README.md').shown);
+  expect('No evidence.\n').not.toMatch(readme);
 });
 
 test('the commands that are not run use real flags', async () => {
@@ -68,7 +88,7 @@ test('the commands that are not run use real flags', async () => {
   }
 });
 
-test.each(pages)('the links of %s lead somewhere', (page) => {
+test.each([...pages, 'CONTRIBUTING.md'])('the links of %s lead somewhere', (page) => {
   const slug = (heading) =>
     heading
       .toLowerCase()

@@ -6,6 +6,7 @@ import { Document } from '@langchain/core/documents';
 import { ChatPromptTemplate } from '@langchain/core/prompts';
 import { RunnablePassthrough } from '@langchain/core/runnables';
 import { FakeListChatModel } from '@langchain/core/utils/testing';
+import { wrapLanguageModel } from 'ai';
 import * as groundwire from 'groundwire';
 import { verifyingMiddleware } from 'groundwire/ai-sdk';
 import { expect } from 'vitest';
@@ -48,7 +49,7 @@ export async function layOutFiles() {
   for (const collection of ['default', 'acme']) {
     await using index = await groundwire.openIndex({ path: join(FOLDER, 'handbook.db'), collection });
     await index.sync(join(FOLDER, 'handbook'));
-    await index.calibrate();
+    if (collection === 'default') await index.calibrate();
   }
   cpSync(join(FOLDER, 'handbook.db'), join(FOLDER, 'docs.db'));
 }
@@ -61,23 +62,34 @@ async function nearest(text) {
   return texts.map((content, row) => ({ content, score: dot(asked, vectors[row]) })).sort((a, b) => b.score - a.score);
 }
 
+function llmFor(code) {
+  if (code.includes('streamText')) return scriptedModel(answer);
+  if (!code.includes('generateText')) return new FakeListChatModel({ responses: [answer] });
+  // With no question before it, the scripted model answers at once.
+  return wrapLanguageModel({
+    model: scriptedModel(answer),
+    middleware: { transformParams: async ({ params }) => ({ ...params, prompt: [{ role: 'system', content: '' }] }) },
+  });
+}
+
 export async function variablesFor(page, code, index) {
   const retrieve = async (text) =>
     (await nearest(text)).map(({ content, score }) => ({ score: 1 - score, text: content }));
   const trial = makeGuardTrial();
   const [passages, questions] = [trial.passages, trial.questions].map((rows) => rows.map(({ vector }) => vector));
   const ofPage = {
-    'docs/any-retriever.md': async () => ({
+    'docs/gate.md': async () => ({
       database: { query: async (text) => (await nearest(text)).map((row) => ({ ...row, distance: 1 - row.score })) },
       gate: code.includes('isStale') && groundwire.loadGate(JSON.parse(await readFile('gate.json', 'utf8'))),
       retrieve,
     }),
     'docs/generation.md': () => ({ createGenerator: (id) => ({ id, generate: async () => ({ text: answer }) }) }),
-    'docs/guard.md': () => ({ passages, questions, vector: passages[0], rows: passages }),
+    'docs/guard.md': () => ({ passages, questions, vector: passages[0] }),
+    'docs/published-methods.md': () => ({ rows: passages }),
     'docs/integrations.md': () => ({
       ...{ RunnablePassthrough, verifyingMiddleware, expect, passages: [answer], tenant: 'acme', filter: undefined },
       messages: [{ role: 'user', content: question }],
-      model: code.includes('streamText') ? scriptedModel(answer) : new FakeListChatModel({ responses: [answer] }),
+      model: llmFor(code),
       prompt: ChatPromptTemplate.fromTemplate('{context} {question}'),
       vectorStore: {
         similaritySearchWithScore: async (text) =>
