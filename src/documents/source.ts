@@ -13,6 +13,9 @@ import { withoutFence } from './rows/fence.ts';
 export { type Listing, type ListOptions, listFiles, type SourceFile } from './listing.ts';
 export type { FileContents, Problem };
 
+/** Raise this when a file would give other text or passages. Each indexed file is then read again at the next update. */
+export const READING_VERSION = 2;
+
 export interface ReadOptions {
   readonly limits?: Partial<Limits>;
 }

@@ -4,7 +4,8 @@ import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import { demand } from '../../core/validate.ts';
 import { concernsWholeFile } from '../../documents/problems.ts';
-import { listFiles, type Problem, readDocuments, type SourceFile } from '../../documents/source.ts';
+import { heldByBrokenRows } from '../../documents/rows/broken-rows.ts';
+import { listFiles, type Problem, READING_VERSION, readDocuments, type SourceFile } from '../../documents/source.ts';
 import { isPostgresUrl } from '../../store/open-store.ts';
 import type { Collection } from '../collection.ts';
 import type { SourcedDocument } from './prepare.ts';
@@ -42,7 +43,8 @@ export async function syncSource(collection: Collection, path: string, options: 
   const root = resolve(path);
   const state = await settings.get('sync');
   const known = new Map(state?.files.map(([id, stamp, problems]) => [id, { stamp, problems }]));
-  const stampOf = ({ size, modifiedMs }: SourceFile): string => fingerprint([root, size, modifiedMs]).slice(0, 12);
+  const stampOf = ({ size, modifiedMs }: SourceFile): string =>
+    fingerprint([READING_VERSION, root, size, modifiedMs]).slice(0, 12);
   const settled = listing.files.filter((file) => known.get(file.id)?.stamp === stampOf(file));
   const problems = [...listing.problems, ...settled.flatMap(({ id }) => known.get(id)!.problems)];
   if (state?.finished && settled.length === known.size && settled.length === listing.files.length)
@@ -56,6 +58,9 @@ export async function syncSource(collection: Collection, path: string, options: 
     catalog.flatMap(({ id, origin }) => (origin && unchanged.has(origin) ? [[id, origin] as const] : [])),
   );
   const earlierFiles = [...files];
+  const idsByFile = new Map<string | null, string[]>();
+  for (const { id, origin } of catalog) if (!idsByFile.get(origin)?.push(id)) idsByFile.set(origin, [id]);
+  const unread = listing.problems.map(({ file }) => file);
 
   let changes = NO_CHANGES;
   let group: SourcedDocument[] = [];
@@ -78,17 +83,20 @@ export async function syncSource(collection: Collection, path: string, options: 
       group.push({ ...document, origin: file.id });
       size += document.text.length + 4 * (document.vector?.length ?? 0);
     }
+    if (read.brokenRows) {
+      const missing = await collection.store.documents((idsByFile.get(file.id) ?? []).filter((id) => !owners.has(id)));
+      for (const id of heldByBrokenRows(missing, read.brokenRows)) owners.set(id, file.id);
+    }
     for (const problem of [...read.problems, ...duplicates]) problems.push(problem);
     // A file that failed, or lost an id to another, is tried again next time.
-    if (duplicates.length === 0 && !read.problems.some(concernsWholeFile))
-      files.push([file.id, stampOf(file), read.problems]);
+    if (read.problems.some(concernsWholeFile)) unread.push(file.id);
+    else if (duplicates.length === 0) files.push([file.id, stampOf(file), read.problems]);
     options.onProgress?.({ task: 'Reading files', done: index + 1, total: changed.length });
     if (size > GROUP_SIZE) await flush([]);
   }
   if (owners.size === 0) throw emptySource(path, problems);
 
   // What couldn't be read isn't known to be gone.
-  const unread = problems.filter(concernsWholeFile).map(({ file }) => file);
   const isUnread = (origin: string): boolean => unread.some((file) => origin === file || origin.startsWith(`${file}/`));
   await flush(catalog.filter(({ id, origin }) => origin && !owners.has(id) && !isUnread(origin)).map(({ id }) => id));
   await settings.set('sync', { root, files, finished: unread.length === 0 });

@@ -25,7 +25,7 @@ async function parseFrontMatter(text: string, limits?: Partial<Limits>): Promise
 }
 
 async function parseYaml(block: string, limits?: Partial<Limits>): Promise<unknown> {
-  const { Lexer, Parser, parse } = await import('yaml');
+  const { Lexer, Parser, parseDocument, visit } = await import('yaml');
   // The depth is measured first: V8 aborts the process when the stack runs out while it compiles a pattern.
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(block)) {
@@ -34,7 +34,15 @@ async function parseYaml(block: string, limits?: Partial<Limits>): Promise<unkno
     checkLimit('maxNesting', parser.stack.length - 2, 'the front matter', limits);
   }
   try {
-    return parse(block, { uniqueKeys: false, resolveKnownTags: false, logLevel: 'error' });
+    const document = parseDocument(block, { uniqueKeys: false, resolveKnownTags: false, logLevel: 'error' });
+    if (document.errors.length > 0) return parsePairs(block);
+    visit(document, {
+      // Filters compare text, so 007 must not become 7, nor 1.10 become 1.1.
+      Scalar(_, node) {
+        if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
+      },
+    });
+    return document.toJS();
   } catch {
     return parsePairs(block);
   }

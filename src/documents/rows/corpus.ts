@@ -3,6 +3,7 @@ import type { GroundwireError } from '../../core/errors.ts';
 import type { Limits } from '../../core/limits.ts';
 import { shortName } from '../../text/tables.ts';
 import { errorAtLine, invalid, type Problem } from '../problems.ts';
+import { type BrokenRow, brokenRowOf } from './broken-rows.ts';
 import { findCell, ID, idOf, numbersField, textField, VECTOR } from './fields.ts';
 import { looksLikeJson, readJsonRows } from './json.ts';
 import { type Cell, type FieldNames, isObject, plainName, type RawRow } from './row.ts';
@@ -10,6 +11,8 @@ import { type Cell, type FieldNames, isObject, plainName, type RawRow } from './
 export interface FileContents {
   readonly documents: Document[];
   readonly problems: Problem[];
+  /** The rows of a corpus that gave no document. */
+  readonly brokenRows?: readonly BrokenRow[];
 }
 
 const TEXT: FieldNames = ['text', 'pagecontent'];
@@ -46,12 +49,14 @@ function rowsAsDocuments(file: string, rows: Iterable<RawRow>): FileContents {
   const documents: Document[] = [];
   const problems: Problem[] = [];
   const firstLines = new Map<string, number>();
+  const brokenRows: BrokenRow[] = [];
   let number = 0;
   for (const row of rows) {
     if (row.isAside) continue;
     number++;
     if (row.error) {
       problems.push(rowProblem(file, row, row.error));
+      brokenRows.push(brokenRowOf(row, `${file}#${number}`));
       continue;
     }
     try {
@@ -61,9 +66,10 @@ function rowsAsDocuments(file: string, rows: Iterable<RawRow>): FileContents {
       firstLines.set(id, row.line);
     } catch (error) {
       problems.push(rowProblem(file, row, errorAtLine(row.line, error)));
+      brokenRows.push(brokenRowOf(row, `${file}#${number}`));
     }
   }
-  return { documents, problems };
+  return { documents, problems, ...(brokenRows.length > 0 && { brokenRows }) };
 }
 
 function documentOf(id: string, { cells, location }: RawRow): Document {

@@ -35,12 +35,14 @@ export function readDelimitedRows(bytes: Buffer, expectedNames: readonly string[
 
   const records = splitRecords(body, layout.delimiter);
   const names = records.find(({ line }) => line === layout.headerLine)?.values ?? [];
-  const rows = records.flatMap(({ line, values }, index): RawRow[] => {
+  const rows = records.flatMap(({ line, values, text }, index): RawRow[] => {
     const place = { line, location: { row: hint ? index : index + 1 } };
     if (values && filledCount(values) === 0) return [];
     if (line < layout.headerLine) return [{ ...place, cells: cellsOf([], values ?? []), isAside: true }];
     if (!values)
-      return [{ ...place, cells: [], error: errorAtLine(line, invalid('a quote is opened and not closed')) }];
+      return [
+        { ...place, cells: [], unparsed: text, error: errorAtLine(line, invalid('a quote is opened and not closed')) },
+      ];
     // The header comes again where files were joined.
     if (names.every((name, column) => name === values[column])) return [];
 

@@ -53,7 +53,8 @@ export function readJsonRows(bytes: Buffer, rowNames: readonly string[], limits?
     if (isWrapper) return value.children.flatMap(readMember);
     if (value.opener !== '[') return values.length === 1 ? readLoneValue(value) : [readValue(value)];
     const rows = readItems(value);
-    if (value.isClosed || rows.at(-1)?.error) return rows;
+    if (value.isClosed) return rows;
+    if (rows.at(-1)?.error) return rows.with(-1, { ...rows.at(-1)!, unparsed: undefined });
     const line = lineAt(value.end);
     return [...rows, failedRow({ line }, invalid('the list is never closed; the file may be cut short'))];
   });
@@ -94,7 +95,7 @@ function parseRow(text: string, location: Location & { line: number }, limits?: 
     checkNesting(value, 'the row', limits);
     return { line: location.line, location, cells: cellsOf(value) };
   } catch (error) {
-    return failedRow(location, error);
+    return { ...failedRow(location, error), unparsed: text };
   }
 }
 

@@ -6,6 +6,8 @@ interface DelimitedRecord {
   readonly line: number;
   /** Undefined when a quote is opened and not closed. */
   readonly values: readonly string[] | undefined;
+  /** The line as it is written, when it breaks the rules of CSV. */
+  readonly text?: string;
 }
 
 /**
@@ -35,7 +37,7 @@ export function splitRecords(bytes: Buffer, delimiter: string, enough = Number.P
     if (unlessMalformed(() => parseStrictly(next))) break;
     // Hand-written files have 5" disks and "quoted" words. Allowing those across lines would merge rows unnoticed.
     const [line = Buffer.alloc(0)] = linesOf(bytes.subarray(next));
-    records.push({ line: lineAt(next), values: parseLeniently(line) });
+    records.push({ line: lineAt(next), values: parseLeniently(line), text: line.toString() });
     next += line.length + 1;
   }
   return records;

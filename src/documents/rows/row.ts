@@ -17,6 +17,8 @@ export interface RawRow {
   readonly isAside?: boolean;
   /** Why the row could not be parsed, or can't be trusted to line up with the header. */
   readonly error?: GroundwireError;
+  /** The text of a row that could not be parsed. Absent where the file is cut short, and any row may have followed. */
+  readonly unparsed?: string;
 }
 
 /** The names under which a field may come, in their plain form. The first is the field's own. */
