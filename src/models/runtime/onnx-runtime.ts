@@ -3,6 +3,7 @@ import { readFileSync, writeSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { InferenceSession } from 'onnxruntime-web';
+import { systemCodeOf } from '../../core/errors.ts';
 
 const THREADS = Number(process.env.GROUNDWIRE_THREADS) || Math.min(8, availableParallelism());
 const OPTIONS: InferenceSession.SessionOptions = {
@@ -15,8 +16,6 @@ const OPTIONS: InferenceSession.SessionOptions = {
     optimization: { disable_specified_optimizers: 'SkipLayerNormFusion' },
   },
 };
-const SLOW =
-  'groundwire: onnxruntime-node is not usable here, so models run on WebAssembly, several times slower. For native speed, reinstall with ONNXRUNTIME_NODE_INSTALL=skip set.\n';
 
 const native = process.env.GROUNDWIRE_RUNTIME === 'web' ? undefined : await loadNative();
 const runtime = native ?? (await loadWeb());
@@ -35,9 +34,17 @@ export function openSession(graph: Uint8Array | string): Promise<InferenceSessio
 async function loadNative(): Promise<typeof import('onnxruntime-web') | undefined> {
   try {
     return await import('onnxruntime-node');
-  } catch {
+  } catch (error) {
+    // Installed and yet not loadable, it has no build for this system, as on Intel Macs and Alpine.
+    const [why, advice] =
+      systemCodeOf(error) === 'ERR_MODULE_NOT_FOUND'
+        ? ['is not installed', 'For native speed, reinstall with ONNXRUNTIME_NODE_INSTALL=skip set.']
+        : ['has no build that loads on this system', 'GROUNDWIRE_RUNTIME=web silences this.'];
     // A worker's process.stderr is relayed, and may be lost when the process ends.
-    writeSync(2, SLOW);
+    writeSync(
+      2,
+      `groundwire: onnxruntime-node ${why}, so models run on WebAssembly, several times slower. ${advice}\n`,
+    );
     return undefined;
   }
 }
