@@ -46,7 +46,11 @@ async function run(path: string, embedder: Embedder, passages: Passage[], questi
   const { store } = collectionOf(index);
   const vectors = questions.map(({ vector }) => vector);
   const texts = questions.map(({ text }) => text);
-  const first = await timed(() => store.nearest(vectors.slice(0, 1), { count: 1 }));
+  const first = await timed(async () => {
+    // The search starts the graph, and closing waits for it.
+    await using starter = await openIndex({ path, embedder, reranker: false });
+    await collectionOf(starter).store.nearest(vectors.slice(0, 1), { count: 1 });
+  });
   const calibrating = await timed(() => index.calibrate());
   const nearest = await store.nearest(vectors, { count: 10 });
   const matching = await store.matching(texts, { count: 4 });

@@ -1,7 +1,7 @@
 import type { Index } from '../collection/open-index.ts';
 import { GroundwireError } from '../core/errors.ts';
 
-/** Each holds its vectors in memory, or a pool of connections. */
+/** Each of a file holds its vectors in memory. */
 const MAX_OPEN = 32;
 
 export interface CollectionsOptions {

@@ -1,30 +1,29 @@
 import pg from 'pg';
 import { GroundwireError, messageOf, systemCodeOf } from '../../core/errors.ts';
+import { leasePool, type PoolLease } from './pool.ts';
 import { publicUrlOf } from './url.ts';
 
 /** Runs a statement and gives its rows. Several statements may be given at once if they have no values. */
 export type Sql = <Row>(statement: string, values?: readonly unknown[]) => Promise<Row[]>;
 
-const CONNECTIONS = 10;
-const CONNECT_TIMEOUT_MS = 15_000;
 // SQLSTATE codes: https://www.postgresql.org/docs/current/errcodes-appendix.html
 const DISK_FULL = '53100';
 const NOT_ALLOWED = ['25006', '42501'];
+const TOO_MANY_CONNECTIONS = '53300';
+const UNKNOWN_AUTHORITY = /SELF_SIGNED_CERT|^UNABLE_TO_(?:VERIFY_LEAF|GET_ISSUER)/;
 
-/** A pool of connections, whose errors are GroundwireErrors that hold no password. */
+/** A handle on a pool of connections, whose errors are GroundwireErrors that hold no password. */
 export class PostgresConnection {
   /** The URL as it may be shown. */
   readonly name: string;
-  readonly #pool: pg.Pool;
+  readonly #lease: PoolLease;
   readonly #running = new Set<Promise<unknown>>();
   #searchPath = '';
   #closed: Promise<void> | undefined;
 
   constructor(url: string) {
     this.name = publicUrlOf(url);
-    this.#pool = new pg.Pool({ Client: clientFor(url), max: CONNECTIONS, allowExitOnIdle: true });
-    // The pool has already dropped the idle connection that failed, and opens another when asked.
-    this.#pool.on('error', () => {});
+    this.#lease = leasePool(url);
   }
 
   /** From now on, transactions find tables, types and operators in these schemas. */
@@ -48,7 +47,7 @@ export class PostgresConnection {
 
   /** Lets calls that have begun finish: the pool would leave those that wait for a connection unanswered. */
   close(): Promise<void> {
-    this.#closed ??= Promise.allSettled(this.#running).then(() => this.#pool.end());
+    this.#closed ??= Promise.allSettled(this.#running).then(() => this.#lease.release());
     return this.#closed;
   }
 
@@ -64,7 +63,7 @@ export class PostgresConnection {
 
   async #session<T>(first: string, values: readonly unknown[], rest: Continuation<T>): Promise<T> {
     if (this.#closed) throw new GroundwireError('STORE_FAILED', `Can't use the index ${this.name}: it was closed.`);
-    const running = this.#attempt(first, values, rest, CONNECTIONS);
+    const running = this.#attempt(first, values, rest, this.#lease.pool.options.max);
     this.#running.add(running);
     try {
       return await running;
@@ -94,10 +93,10 @@ export class PostgresConnection {
 
   async #connect(): Promise<pg.PoolClient> {
     try {
-      return await this.#pool.connect();
+      return await this.#lease.pool.connect();
     } catch (error) {
       const cause = harmless(error);
-      const message = `Can't connect to ${this.name}: ${cause.message}. Check the URL, and that the server is running.`;
+      const message = `Can't connect to ${this.name}: ${cause.message}. ${adviceFor(cause.code)}`;
       throw new GroundwireError('STORE_FAILED', message, { cause });
     }
   }
@@ -116,21 +115,11 @@ export class PostgresConnection {
 
 type Continuation<T> = (sql: Sql, rows: unknown[]) => Promise<T>;
 
-/** Configured here and not on the pool, where the timeout would also end the wait for a busy connection. */
-function clientFor(connectionString: string): typeof pg.Client {
-  return class extends pg.Client {
-    constructor() {
-      super({
-        connectionString,
-        connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-        fallback_application_name: 'groundwire',
-        keepAlive: true,
-      });
-      this.setTypeParser(pg.types.builtins.INT8, Number);
-      // A lost connection fails its statement too, which is where it is reported.
-      this.on('error', () => {});
-    }
-  };
+function adviceFor(code = ''): string {
+  if (code === TOO_MANY_CONNECTIONS) return 'Add a lower connection_limit to the URL, or use a pooler.';
+  return UNKNOWN_AUTHORITY.test(code)
+    ? "Unlike psql, the driver checks the certificate under sslmode=require too. Download your host's CA certificate, and add sslrootcert=FILE to the URL."
+    : 'Check the URL, and that the server is running.';
 }
 
 function isDisconnection(error: unknown): boolean {

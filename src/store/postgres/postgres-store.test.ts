@@ -1,9 +1,14 @@
 // What only PostgreSQL has: a graph, a server, roles and passwords. store.test.ts has the rest.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { TLSSocket } from 'node:tls';
 import { inspect } from 'node:util';
+import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { folderWith } from '../../../test/support/command.ts';
 import { runSql } from '../../../test/support/postgres.ts';
 import { closing, freshDatabase, hasPostgres } from '../../../test/support/postgres-or-file.ts';
 import type { GroundwireError } from '../../core/errors.ts';
@@ -68,6 +73,25 @@ describe('without a server', () => {
     const { message } = await refusalOf(`postgres://me:hunter2@127.0.0.1:${port}/docs`);
     expect(message).toContain(`Can't connect to postgres://127.0.0.1:${port}/docs: connect ECONNREFUSED`);
   });
+
+  test('a certificate of an unknown authority gets advice that works', async () => {
+    const pem = join(folderWith(), 'server.pem');
+    const recipe = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout - -out -';
+    writeFileSync(pem, execFileSync('openssl', recipe.split(' '), { stdio: 'pipe' }));
+    // It agrees to TLS, and hangs up on whatever comes through.
+    const listener = createServer((socket) =>
+      socket.once('data', () => {
+        socket.write('S');
+        const secure = new TLSSocket(socket, { isServer: true, key: readFileSync(pem), cert: readFileSync(pem) });
+        secure.on('error', () => {}).once('data', () => secure.end());
+      }),
+    ).listen(0, 'localhost');
+    await once(listener, 'listening');
+    onTestFinished(() => void listener.close());
+    const url = `postgres://me:hunter2@localhost:${(listener.address() as AddressInfo).port}/docs?sslmode=require`;
+    expect((await refusalOf(url)).message).toContain('add sslrootcert=FILE');
+    expect((await refusalOf(`${url}&sslrootcert=${pem}`)).message).toContain('Connection terminated');
+  });
 });
 
 describe.runIf(hasPostgres('the tests of HNSW search, roles and set-up'))('with a server', () => {
@@ -106,8 +130,21 @@ describe.runIf(hasPostgres('the tests of HNSW search, roles and set-up'))('with 
     await expect(reader.settings.set('sigma', 3)).rejects.toMatchObject({ code: 'WRITE_FAILED' });
     expect(await graphs()).toHaveLength(0);
 
-    expect(await recall(store, { count: 10 })).toBeGreaterThan(0.95);
+    // While a writer keeps the graph from being built, a search scans.
+    const writer = new pg.Client(url);
+    await writer.connect();
+    await writer.query('BEGIN; LOCK TABLE groundwire.passages_1 IN ROW EXCLUSIVE MODE');
+    const held = await openStore(url, 'large');
+    expect(await recall(held, { count: 10 })).toBe(1);
+    await held.close();
+    expect(await graphs()).toHaveLength(0);
+    await writer.end();
+
+    const brief = await openStore(url, 'large');
+    await brief.nearest(questions.slice(0, 1), { count: 1 });
+    await brief.close();
     expect(await graphs()).toHaveLength(1);
+    expect(await recall(store, { count: 10 })).toBeGreaterThan(0.95);
     expect(await recall(store, { count: 10, where: { most: true } })).toBeGreaterThan(0.95);
     expect(await recall(store, { count: 6, where: { thousandth: 7 } })).toBe(1);
     expect(await recall(store, { count: 1500 })).toBeGreaterThan(0.95);
@@ -122,7 +159,7 @@ describe.runIf(hasPostgres('the tests of HNSW search, roles and set-up'))('with 
     expect((await store.nearest(questions, { count: 1 }))[0]![0]!.similarity).toBeCloseTo(1, 5);
 
     // A connection reports its statistics as it ends.
-    await store.close();
+    await Promise.all([store.close(), small.close()]);
     const walks = `SELECT FROM pg_stat_user_indexes WHERE indexrelname LIKE 'graph%' AND idx_scan >= 80`;
     await expect.poll(() => runSql(url, walks), { timeout: 60_000 }).toHaveLength(1);
   });
@@ -182,6 +219,21 @@ describe.runIf(hasPostgres('the tests of HNSW search, roles and set-up'))('with 
     const others = 'pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()';
     expect((await runSql(url, `SELECT pg_terminate_backend(pid, 60000) FROM ${others}`)).length).toBeGreaterThan(0);
     expect((await store.census()).documents).toBe(3);
+  });
+
+  test("collections share a URL's connections, up to its connection_limit, until the last one closes", async () => {
+    const { url, role, roleUrl } = await databaseWithRole();
+    await runSql(url, `CREATE EXTENSION vector; CREATE SCHEMA groundwire AUTHORIZATION ${role}`);
+    await runSql(url, `ALTER ROLE ${role} CONNECTION LIMIT 3`);
+    const stores = await Promise.all([...'abcd'].map((name) => openStore(`${roleUrl}?connection_limit=3`, name)));
+    for (const store of stores) {
+      expect(await Promise.all(Array.from({ length: 8 }, () => store.revision()))).toEqual(Array(8).fill(0));
+      if (store === stores[0]) expect((await refusalOf(roleUrl)).message).toContain('a lower connection_limit');
+      await store.close();
+    }
+    await expect(stores[0]!.revision()).rejects.toThrow('it was closed');
+    await expect.poll(() => runSql(url, `SELECT FROM pg_stat_activity WHERE usename = '${role}'`)).toEqual([]);
+    expect((await refusalOf(`${roleUrl}?connection_limit=none`)).message).toContain('connection_limit must be');
   });
 
   test('closing lets waiting calls finish', async () => {

@@ -1,3 +1,4 @@
+import type { GroundwireError } from '../../core/errors.ts';
 import { escapeText } from '../escape.ts';
 import {
   type CatalogRow,
@@ -29,6 +30,7 @@ import { buildGraph, floatBytesOf, lacksGraph, nearestPassages } from './vectors
 import { beginChange, deleteDocuments, insertDocuments } from './write.ts';
 
 const NOTHING: Census = { documents: 0, passages: 0, newest: 0, newer: 0 };
+const PAUSE_AFTER_FAILURE_MS = 600_000;
 
 export async function openPostgresStore(url: string, collection: string): Promise<Store> {
   const connection = new PostgresConnection(url);
@@ -46,7 +48,8 @@ class PostgresStore implements Store {
   readonly shared: Settings;
   readonly #connection: PostgresConnection;
   readonly #name: string;
-  #mayBuildGraph = true;
+  #building: Promise<void> | undefined;
+  #nextBuild = 0;
 
   constructor(connection: PostgresConnection, name: string) {
     this.#connection = connection;
@@ -113,23 +116,42 @@ class PostgresStore implements Store {
 
   async nearest(vectors: readonly Float32Array[], query: NearestQuery): Promise<Neighbour[][]> {
     if (vectors.length === 0) return [];
-    if (this.#mayBuildGraph) await this.#ensureGraph(vectors[0]!.length);
-    return this.#read(noneFor(vectors), (sql, collection) => nearestPassages(sql, collection, vectors, query));
+    const dimensions = vectors[0]!.length;
+    return this.#read(noneFor(vectors), async (sql, collection) => {
+      if (this.#mayBuildGraph() && (await lacksGraph(sql, collection, dimensions)))
+        this.#startGraph(collection, dimensions);
+      return nearestPassages(sql, collection, vectors, query);
+    });
   }
 
   matching(texts: readonly string[], query: Query): Promise<number[][]> {
     return this.#read(noneFor(texts), (sql, collection) => matchingPassages(sql, collection, texts, query));
   }
 
-  close(): Promise<void> {
+  /** Waits for a graph, which a short-lived process would otherwise begin at every run and never finish. */
+  async close(): Promise<void> {
+    this.#nextBuild = Number.POSITIVE_INFINITY;
+    if (this.#building) await this.#building;
     return this.#connection.close();
   }
 
-  async #ensureGraph(dimensions: number): Promise<void> {
-    const lacking = await this.#read(undefined, async (sql, collection) =>
-      (await lacksGraph(sql, collection, dimensions)) ? collection : undefined,
-    );
-    if (lacking) this.#mayBuildGraph = await buildGraph(this.#connection, lacking, dimensions);
+  #mayBuildGraph(): boolean {
+    return !this.#building && Date.now() >= this.#nextBuild;
+  }
+
+  /** Searches scan meanwhile, so they neither wait for the graph nor fail with it. */
+  #startGraph(collection: Collection, dimensions: number): void {
+    if (!this.#mayBuildGraph()) return;
+    this.#building = buildGraph(this.#connection, collection, dimensions)
+      .catch((error: GroundwireError) => {
+        this.#nextBuild = Math.max(this.#nextBuild, Date.now() + PAUSE_AFTER_FAILURE_MS);
+        // A role that only reads is no fault.
+        if (error.code === 'WRITE_FAILED') return;
+        process.emitWarning(`Searches will scan, since no graph could be built. ${error.message}`, 'GroundwireWarning');
+      })
+      .finally(() => {
+        this.#building = undefined;
+      });
   }
 
   /** Gives `absent` for a collection that has no tables yet. */

@@ -1,5 +1,5 @@
 // Nearest passages in PostgreSQL: by a scan where that is quick or necessary, else by an HNSW graph.
-import { GroundwireError } from '../../core/errors.ts';
+import { systemCodeOf } from '../../core/errors.ts';
 import { clamp } from '../../math/statistics.ts';
 import type { NearestQuery, Neighbour } from '../store.ts';
 import type { PostgresConnection, Sql } from './connection.ts';
@@ -19,6 +19,9 @@ const breadthFor = (passages: number): number => clamp(Math.round(passages / 40)
 /** Fetched beyond the count, since the graph ranks in half precision and may yield passages out of order. */
 const SPARES = 10;
 const MOST_BUILD_MEGABYTES = 2048;
+/** Long enough for autovacuum to give way. Other writers queue behind the wait. */
+const LOCK_WAIT = '2s';
+const LOCK_NOT_AVAILABLE = '55P03';
 
 /** pgvector's binary form: the length, two unused bytes, then big-endian floats. */
 export function encodeVector(vector: ArrayLike<number>): Buffer {
@@ -38,31 +41,32 @@ export async function lacksGraph(sql: Sql, collection: Collection, dimensions: n
 
 /**
  * Building a graph over loaded passages is many times quicker than loading them into one, so it waits for the first
- * search. While another connection builds it, searches scan instead. False when the role or the disk doesn't allow it.
+ * search. It does nothing while another connection builds the graph, or keeps writing.
  */
 export async function buildGraph(
   connection: PostgresConnection,
   { id, passages }: Collection,
   dimensions: number,
-): Promise<boolean> {
+): Promise<void> {
   // A build slows sharply once the graph outgrows this memory.
   const megabytes = Math.min(MOST_BUILD_MEGABYTES, 64 + Math.ceil((passages * (2 * dimensions + 1500)) / 2 ** 20));
   const build = (settings: string): Promise<void> =>
     connection.write(async (sql) => {
       const [lock] = await sql<{ held: boolean }>('SELECT pg_try_advisory_xact_lock($1, $2) AS held', [LOCK_SPACE, id]);
       if (!lock!.held) return;
-      await sql(`SET LOCAL statement_timeout = 0; SET LOCAL maintenance_work_mem = '${megabytes}MB'; ${settings}`);
+      await sql(`SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = '${LOCK_WAIT}';
+        SET LOCAL maintenance_work_mem = '${megabytes}MB'; ${settings}`);
       await sql(`CREATE INDEX IF NOT EXISTS graph_${id} ON passages_${id}
         USING hnsw ((${halfUnit('embedding', dimensions)}) halfvec_ip_ops) WITH (${GRAPH_OPTIONS})`);
     });
-  try {
+  const unlessLocked = (error: Error): void => {
+    if (systemCodeOf(error.cause) !== LOCK_NOT_AVAILABLE) throw error;
+  };
+  await build('')
+    .catch(unlessLocked)
     // A parallel build needs that much shared memory, which a container often lacks.
-    await build('').catch(() => build('SET LOCAL max_parallel_maintenance_workers = 0'));
-    return true;
-  } catch (error) {
-    if (error instanceof GroundwireError && error.code === 'WRITE_FAILED') return false;
-    throw error;
-  }
+    .catch(() => build('SET LOCAL max_parallel_maintenance_workers = 0'))
+    .catch(unlessLocked);
 }
 
 export async function nearestPassages(
