@@ -1,4 +1,4 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, devNull } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // The default leaves a core free, which on two cores doubles the time.
@@ -10,6 +10,9 @@ export default defineConfig({
     env: {
       // CGS looks for an Ollama. No test may find the developer's own, and fetch refuses this port without connecting.
       OLLAMA_HOST: '127.0.0.1:9',
+      // Nor their Hugging Face token and cache.
+      HF_TOKEN_PATH: devNull,
+      HF_HUB_CACHE: devNull,
       // Models that each take every core spend their time waiting for one another.
       GROUNDWIRE_THREADS: String(Math.floor(availableParallelism() / workers)),
     },

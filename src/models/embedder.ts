@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { GroundwireError } from '../core/errors.ts';
 import type { Embedder } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { demand, demandCount, demandOneOf } from '../core/validate.ts';
@@ -8,8 +7,9 @@ import { encodeAll, lazily, loadEncoder } from './encoder.ts';
 import { PRECISIONS, type Precision } from './graph/layers.ts';
 import { createHostedEmbedder, isHosted, keyForStored } from './hosted/embedder.ts';
 import { SERVICE_KEYS, type ServiceOptions } from './hosted/service.ts';
-import { DEFAULT_MODELS } from './hub/catalog.ts';
-import { type Checkpoint, isFolder, readCheckpointJson } from './hub/checkpoint.ts';
+import { checkpointNameOf, DEFAULT_MODELS } from './hub/catalog.ts';
+import { type Checkpoint, findCheckpoint, isFolder } from './hub/checkpoint.ts';
+import { readPooling, statedPrompts } from './sentence-transformers.ts';
 
 export interface EmbedderOptions extends ServiceOptions {
   /** A Hugging Face name, a folder, or a hosted model: "openai:MODEL" or "ollama:MODEL". */
@@ -32,16 +32,6 @@ const EMBEDDER_KEYS: Keys<EmbedderOptions> = {
   ...SERVICE_KEYS,
 };
 
-type Pool = (states: Float32Array, width: number) => Float32Array;
-
-// Vectors are normalised afterwards, so a sum serves for any kind of mean.
-const POOLS: Readonly<Record<string, Pool>> = {
-  cls: (states, width) => states.subarray(0, width),
-  mean: (states, width) => fold(states, width, (a, b) => a + b),
-  mean_sqrt_len: (states, width) => fold(states, width, (a, b) => a + b),
-  max: (states, width) => fold(states, width, Math.max),
-};
-
 /** An embedder that gives unit vectors. The model loads on first use. */
 export function createEmbedder(options: EmbedderOptions = {}): Embedder {
   demandOptions('createEmbedder', options, EMBEDDER_KEYS);
@@ -52,8 +42,10 @@ export function createEmbedder(options: EmbedderOptions = {}): Embedder {
   if (isHosted(model)) return createHostedEmbedder(model, options);
   demand(options.baseUrl === undefined, 'With a base URL, the embedder', 'openai:MODEL or ollama:MODEL', model);
   const load = lazily(async (call) => {
-    const encoder = await loadEncoder(model, 'states', call, precision);
-    return { encoder, pool: await readPooling(encoder.checkpoint) };
+    const checkpoint = await findCheckpoint(checkpointNameOf(model), { ...call, vet: readPooling });
+    const pool = await readPooling(checkpoint);
+    if ((options.queryPrefix ?? options.passagePrefix) === undefined) await warnOfPrompts(checkpoint);
+    return { pool, encoder: await loadEncoder(model, 'states', call, precision) };
   });
   const name = isFolder(model) ? resolve(model) : model;
   const settings = JSON.stringify({
@@ -83,24 +75,11 @@ export function embedderOptionsOf(id: string): EmbedderOptions {
   return { ...options, ...keyForStored(options.model, options.baseUrl) };
 }
 
-async function readPooling(checkpoint: Checkpoint): Promise<Pool> {
-  const modules = (await readCheckpointJson<{ type: string }[]>(checkpoint, 'modules.json')) ?? [];
-  const extra = modules.find(({ type }) => !/\.(Transformer|Pooling|Normalize)$/.test(type));
-  const config = await readCheckpointJson<Record<string, unknown>>(checkpoint, '1_Pooling/config.json');
-  const flagged = Object.keys(config ?? {})
-    .filter((key) => key.startsWith('pooling_mode_') && config?.[key])
-    .map((key) => key.replace(/^pooling_mode_|_tokens?$/g, ''));
-  const mode = String(config?.pooling_mode ?? (flagged.join(' and ') || 'mean'));
-  const pool = POOLS[mode];
-  if (pool && !extra) return pool;
-  const part = extra ? `the module ${extra.type}` : `${mode} pooling`;
-  throw new GroundwireError('MODEL_UNSUPPORTED', `${checkpoint.name} uses ${part}, which isn't supported.`);
-}
-
-function fold(states: Float32Array, width: number, combine: (a: number, b: number) => number): Float32Array {
-  const pooled = states.slice(0, width);
-  for (let start = width; start < states.length; start += width) {
-    for (let i = 0; i < width; i++) pooled[i] = combine(pooled[i]!, states[start + i]!);
-  }
-  return pooled;
+/** They are not applied unasked, which would change the vectors of indexes that were made without them. */
+async function warnOfPrompts(checkpoint: Checkpoint): Promise<void> {
+  const prompts = await statedPrompts(checkpoint);
+  if (prompts.length === 0) return;
+  const shown = JSON.stringify(Object.fromEntries(prompts));
+  const message = `${checkpoint.name} expects prefixes, and was given none: ${shown}. Give them as queryPrefix and passagePrefix (--query-prefix, --passage-prefix).`;
+  process.emitWarning(message, 'GroundwireWarning');
 }

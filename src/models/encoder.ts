@@ -14,6 +14,7 @@ import { checkpointNameOf, recordOf } from './hub/catalog.ts';
 import { type Checkpoint, findCheckpoint, readCheckpointJson } from './hub/checkpoint.ts';
 import { packageFile } from './package-file.ts';
 import { inWorker } from './runtime/worker-client.ts';
+import { statedLength } from './sentence-transformers.ts';
 import { loadTokenizer, type Tokenize } from './tokenizer.ts';
 
 /** Raise this when the graphs change, so that cached ones are built again. */
@@ -55,8 +56,7 @@ export async function loadEncoder(
   const checkpoint = await findCheckpoint(checkpointNameOf(name), options);
   const architecture = readArchitecture(name, await readCheckpointJson(checkpoint, 'config.json'));
   const files = await compiled(checkpoint, { architecture, head, precision, adapter: adapterPathOf(name) }, options);
-  const stated = await readCheckpointJson<{ max_seq_length?: number }>(checkpoint, 'sentence_bert_config.json');
-  const maxTokens = Math.min(architecture.maxTokens, stated?.max_seq_length ?? architecture.maxTokens);
+  const maxTokens = Math.min(architecture.maxTokens, await statedLength(checkpoint));
   return { checkpoint, files, tokenize: await loadTokenizer(checkpoint, maxTokens) };
 }
 

@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { dirname, join } from 'node:path';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { createEmbedder } from '../embedder.ts';
+import { statedPrompts } from '../sentence-transformers.ts';
 import { findCheckpoint } from './checkpoint.ts';
 import { download } from './download.ts';
 import { listModels, removeModel } from './inventory.ts';
+import { PINS } from './pins.ts';
 
 const COMMIT = 'a'.repeat(40);
 const WEIGHTS = Buffer.from(Array.from({ length: 200_000 }, (_, i) => i % 251));
@@ -25,6 +28,8 @@ beforeEach(async () => {
     const file = request.url.split('/').slice(5).join('/');
     hub.requests.push({ file, url: request.url, ...request.headers });
     const fault = file === 'model.safetensors' ? hub.faults.shift() : undefined;
+    if (hub.token && request.headers.authorization !== `Bearer ${hub.token}`) return response.writeHead(401).end();
+    if (fault?.headers) return response.writeHead(429, fault.headers).end();
     if (!files[file] || typeof fault === 'number') return response.writeHead(fault ?? 404).end();
     const from = fault === 'ignores range' ? 0 : Number(/\d+/.exec(request.headers.range)?.[0] ?? 0);
     const body = files[file].subarray(from);
@@ -39,6 +44,9 @@ beforeEach(async () => {
     GROUNDWIRE_CACHE: hub.cache,
     HF_TOKEN: 'secret',
     HF_HUB_OFFLINE: '',
+    HF_HOME: join(hub.cache, 'hf'),
+    HF_HUB_CACHE: '',
+    HF_TOKEN_PATH: '',
     no_proxy: '127.0.0.1',
   })) {
     vi.stubEnv(name, value);
@@ -113,4 +121,82 @@ test('offline, the error names the model and how to supply a folder', async () =
   vi.stubEnv('HF_HUB_OFFLINE', '1');
   await expect(findCheckpoint('acme/tiny')).rejects.toThrow(/acme\/tiny.*folder/);
   expect(hub.requests).toEqual([]);
+});
+
+test.each([{ 'retry-after': '200' }, { ratelimit: '"resolvers";r=0;t=200' }])(
+  'a rate limit is waited out as %j asks, until the caller aborts',
+  async (headers) => {
+    hub.faults.push({ headers });
+    const stop = new AbortController();
+    const call = { signal: stop.signal, onProgress: ({ task }) => stop.abort(task) };
+    await expect(findCheckpoint('acme/tiny', call)).rejects.toMatch(/^Waiting 200 s/);
+    expect(weightRequests()).toHaveLength(1);
+    hub.faults.push({ headers: { 'retry-after': '0' } });
+    expect(weightsIn(await findCheckpoint('acme/tiny')).equals(WEIGHTS)).toBe(true);
+  },
+);
+
+test.each([
+  [{ headers: { 'retry-after': '86400' } }, /rate limit/],
+  [403, /accept its terms/],
+])('a refusal (%j) is not blamed on the name', async (fault, hint) => {
+  hub.faults.push(fault);
+  const { message } = await findCheckpoint('acme/tiny').catch((error) => error);
+  expect(message).toMatch(hint);
+  expect(message).not.toContain('check the name');
+});
+
+function inHfHome(files) {
+  for (const [file, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(hub.cache, 'hf', file)), { recursive: true });
+    writeFileSync(join(hub.cache, 'hf', file), content);
+  }
+}
+
+function inHfCache(name, commit, files) {
+  const model = `hub/models--${name.replace('/', '--')}`;
+  inHfHome({ [`${model}/refs/main`]: commit });
+  for (const [file, content] of Object.entries(files)) inHfHome({ [`${model}/snapshots/${commit}/${file}`]: content });
+}
+
+test('the token of `hf auth login` is sent where one is wanted, and nowhere else', async () => {
+  vi.stubEnv('HF_TOKEN', '');
+  inHfHome({ token: 'saved\n' });
+  await findCheckpoint('acme/public');
+  expect(hub.requests.filter(({ authorization }) => authorization)).toEqual([]);
+  hub.token = 'saved';
+  expect(weightsIn(await findCheckpoint('acme/private')).equals(WEIGHTS)).toBe(true);
+});
+
+test("what Hugging Face's own cache holds is not downloaded, and serves offline", async () => {
+  inHfCache('acme/tiny', COMMIT, hub.files);
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+  expect(weightsIn(await findCheckpoint('acme/tiny')).equals(WEIGHTS)).toBe(true);
+  expect(hub.requests).toEqual([]);
+  vi.stubEnv('HF_HUB_OFFLINE', '');
+  expect(weightsIn(await findCheckpoint('acme/tiny')).equals(WEIGHTS)).toBe(true);
+  expect(weightRequests()).toEqual([]);
+});
+
+test('a pinned model is taken from that cache only with the right bytes', async () => {
+  const sha256 = createHash('sha256').update(WEIGHTS).digest('hex');
+  PINS['acme/pinned'] = { revision: COMMIT, files: { 'model.safetensors': sha256 } };
+  onTestFinished(() => delete PINS['acme/pinned']);
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+  inHfCache('acme/pinned', COMMIT, { 'model.safetensors': 'other bytes' });
+  await expect(findCheckpoint('acme/pinned')).rejects.toThrow('HF_HUB_OFFLINE');
+  inHfCache('acme/pinned', COMMIT, { 'model.safetensors': WEIGHTS });
+  expect(weightsIn(await findCheckpoint('acme/pinned')).equals(WEIGHTS)).toBe(true);
+});
+
+test('an embedder with a Dense module is refused before its weights are fetched', async () => {
+  hub.files['modules.json'] = Buffer.from('[{"type": "sentence_transformers.models.Dense"}]');
+  await expect(createEmbedder({ model: 'acme/tiny' }).embed(['a'], { kind: 'passage' })).rejects.toThrow('Dense');
+  expect(weightRequests()).toEqual([]);
+  expect(existsSync(join(hub.cache, 'models', 'acme--tiny'))).toBe(false);
+});
+
+test("an embedder's prompts are fetched", async () => {
+  hub.files['config_sentence_transformers.json'] = Buffer.from('{"prompts": {"query": "query: ", "document": ""}}');
+  expect(await statedPrompts(await findCheckpoint('acme/tiny'))).toEqual([['query', 'query: ']]);
 });
