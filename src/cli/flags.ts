@@ -43,6 +43,12 @@ export function number(text: string): number {
   return Number(text);
 }
 
+function onOffOrNumber(text: string): boolean | number {
+  if (text === 'on' || text === 'off') return text === 'on';
+  if (text.trim() !== '' && Number(text) >= 0 && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError('It must be on, off or a probability from 0 to 1.');
+}
+
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -88,7 +94,12 @@ export function addStrictnessFlags(command: Command): Command {
   return command
     .optionsGroup('Gate:')
     .option('--sigma <n>', 'how far above noise evidence must stand (default 2)', number)
-    .option('--false-alarm-rate <share>', 'the same, as the share of off-topic questions that may pass', number);
+    .option('--false-alarm-rate <share>', 'the same, as the share of off-topic questions that may pass', number)
+    .option(
+      '--answerability <on|off|probability>',
+      "refuse evidence that is on the subject but doesn't answer (default on)",
+      onOffOrNumber,
+    );
 }
 
 export function addSearchFlags(command: Command): Command {
@@ -96,7 +107,7 @@ export function addSearchFlags(command: Command): Command {
     .addOption(new Option('--gate <gate>', 'default: calibrated').choices(GATES))
     .option('--max-results <n>', 'the most passages returned (default 5)', number)
     .option('--min-results <n>', 'with the noise floor, lower sigma until this many pass', number)
-    .option('--require-answer', 'also ask a reader model whether a passage holds the answer')
+    .option('--require-answer', 'demand a surer answer, and show the words that give it')
     .option('--where <key=value>', 'search only documents with this metadata; repeatable', repeated)
     .optionsGroup('Guard:')
     .addOption(new Option('--guard <guard>', 'default: repair').choices(GUARDS))
@@ -105,7 +116,7 @@ export function addSearchFlags(command: Command): Command {
     .option('--leverage-pool <n>', 'with the filter, how many candidates it reorders (default 150)', number);
   return addSourceFlags(command)
     .optionsGroup('Models, by Hugging Face name or folder:')
-    .option('--reader <model>', 'for --require-answer');
+    .option('--reader <model>', 'an extractive model for --require-answer');
 }
 
 export function limitsOf(flags: CommonFlags): Partial<Limits> {
@@ -140,6 +151,7 @@ export async function readSearchOptions(flags: SearchFlags): Promise<SearchOptio
     falseAlarmRate,
     maxResults,
     minResults,
+    answerability,
     requireAnswer,
     leveragePercentile,
     leveragePool,
@@ -151,7 +163,8 @@ export async function readSearchOptions(flags: SearchFlags): Promise<SearchOptio
     where.set(key, [...(where.get(key) ?? []), value!]);
   }
   return {
-    ...{ gate, guard, sigma, falseAlarmRate, maxResults, minResults, requireAnswer, leveragePercentile, leveragePool },
+    ...{ gate, guard, sigma, falseAlarmRate, maxResults, minResults, leveragePercentile, leveragePool },
+    ...{ answerability, requireAnswer },
     where: Object.fromEntries(where),
     guardSample: await questionsIn(flags.guardSample, flags),
     // A run's answers must not depend on how far a calibration has got.

@@ -1,15 +1,14 @@
 import { LRUCache } from 'lru-cache';
-import type { Answerability } from '../core/answerability.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { type Limits, validateLimits } from '../core/limits.ts';
+import type { Marker } from '../core/marker.ts';
 import type { Embedder, Reader, Reranker } from '../core/models.ts';
 import { demand, demandCount } from '../core/validate.ts';
 import { DEFAULT_PASSAGES, type PassageSettings } from '../documents/passages.ts';
-import { answerabilityFrom } from '../gate/answerability.ts';
 import { createEmbedder, embedderOptionsOf } from '../models/embedder.ts';
 import { hashingDimensionsOf } from '../models/hashing-embedder.ts';
 import { DEFAULT_MODELS } from '../models/hub/catalog.ts';
-import { embedderFrom, readerFrom, rerankerFrom } from '../models/resolve.ts';
+import { createAnswerability, embedderFrom, readerFrom, rerankerFrom } from '../models/resolve.ts';
 import { openStore } from '../store/open-store.ts';
 import type { Store } from '../store/store.ts';
 import type { IndexSettings, SharedSettings, StoredSettings, Typed } from './settings.ts';
@@ -22,7 +21,7 @@ export interface CollectionOptions extends Partial<PassageSettings> {
   /** A Hugging Face name, a folder, "hashing", or your own. An existing index remembers it. */
   readonly embedder?: Embedder | string;
   readonly reranker?: Reranker | string | false;
-  /** For `requireAnswer`. */
+  /** An extractive model for `requireAnswer`, in place of the answerability model. */
   readonly reader?: Reader | string;
   /** Whether text repeated across many documents is left out of what is searched. Default true. */
   readonly removeBoilerplate?: boolean;
@@ -36,9 +35,8 @@ export interface Collection {
   readonly shared: Typed<SharedSettings>;
   readonly options: CollectionOptions;
   readonly reranker: Reranker | undefined;
-  readonly reader: Reader;
-  /** For `requireAnswer`. */
-  readonly answerability: Answerability;
+  readonly reader: Reader | undefined;
+  readonly answerability: Marker;
   /** Aborted on closing, to end work in the background. */
   readonly closing: AbortController;
   /** Results that are costly to work out, each under a key that names all it depends on. */
@@ -47,7 +45,10 @@ export interface Collection {
 
 const MEMORY_SIZE = 256;
 
-export async function openCollection(options: CollectionOptions): Promise<Collection> {
+export async function openCollection(
+  options: CollectionOptions,
+  answerability: Marker = createAnswerability(),
+): Promise<Collection> {
   const { path, collection: name = 'default', passageSize, overlap } = options;
   demand(path === undefined || (typeof path === 'string' && path !== ''), 'path', 'a file name or URL', path);
   demand(typeof name === 'string' && name.trim() !== '', 'collection', 'a name', name);
@@ -56,8 +57,8 @@ export async function openCollection(options: CollectionOptions): Promise<Collec
   demandCount('overlap', overlap, 0);
   const size = passageSize ?? DEFAULT_PASSAGES.passageSize;
   demand((overlap ?? 0) <= size / 2, 'overlap', `at most half of the passage size, ${size}`, overlap);
-  const reader = readerFrom(options.reader);
-  const models = { reranker: rerankerFrom(options.reranker), reader, answerability: answerabilityFrom(reader) };
+  const reader = options.reader === undefined ? undefined : readerFrom(options.reader);
+  const models = { reranker: rerankerFrom(options.reranker), reader, answerability };
   const given = options.embedder === undefined ? undefined : embedderForIndex(options.embedder);
   const store = await openStore(path, name);
   const shared: Collection['shared'] = store.shared;

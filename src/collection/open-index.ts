@@ -1,5 +1,6 @@
 import type { CallOptions } from '../core/call.ts';
 import type { Document } from '../core/document.ts';
+import type { Marker } from '../core/marker.ts';
 import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
 import type { Where } from '../store/store.ts';
@@ -70,10 +71,15 @@ const AUDIT_KEYS: Keys<AuditOptions> = { guardSample: true, ...CALL_KEYS };
 
 const collections = new WeakMap<Index, Collection>();
 
-export async function openIndex(options: IndexOptions = {}): Promise<Index> {
+export function openIndex(options: IndexOptions = {}): Promise<Index> {
+  return openIndexWith(options);
+}
+
+/** The answerability model is no public option, but siblings share one, and tests and benchmarks bring their own. */
+export async function openIndexWith(options: IndexOptions, answerability?: Marker): Promise<Index> {
   demandOptions('openIndex', options, INDEX_KEYS);
   validateSettings(options);
-  const collection = await openCollection(options);
+  const collection = await openCollection(options, answerability);
   const { store } = collection;
   const close = (): Promise<void> => {
     collection.closing.abort();
@@ -144,6 +150,7 @@ export function collectionOf(index: Index): Collection {
 /** Another collection of the same index, which shares its options and the models that it has loaded. */
 export async function openSibling(index: Index, name: string): Promise<Index> {
   const collection = collectionOf(index);
-  const { options, reranker = false, reader } = collection;
-  return openIndex({ ...options, embedder: await loadEmbedder(collection), reranker, reader, collection: name });
+  const { options, reranker = false, reader, answerability } = collection;
+  const embedder = await loadEmbedder(collection);
+  return openIndexWith({ ...options, embedder, reranker, reader, collection: name }, answerability);
 }

@@ -10,6 +10,7 @@ import type { Census } from '../store/store.ts';
 /** Each collection's own. */
 export interface StoredSettings {
   sigma: number;
+  answerability: StoredVeto;
   repair: Repair;
   boilerplate: BoilerplateState;
   sync: SyncState;
@@ -69,6 +70,14 @@ export interface GateCalibration extends Calibration {
   readonly usesText: boolean;
   /** The passages that it was fitted on. */
   readonly census: Census;
+}
+
+/** A collection that has a sigma or off-topic questions but not this was fitted without the veto, and keeps it off. */
+interface StoredVeto {
+  /** Absent until one is given or fitted. It holds only with the same reranker. */
+  readonly setting?: boolean | number;
+  readonly model: string;
+  readonly reranker: string | null;
 }
 
 /** The user's off-topic questions, kept so that the calibration can be renewed from them. */

@@ -1,7 +1,8 @@
 import { type Collection, loadEmbedder, loadIndexSettings } from '../collection/collection.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
 import { validateQuestion } from '../collection/search/questions.ts';
-import { planSearch, SEARCH_KEYS, type SearchOptions } from '../collection/search/search.ts';
+import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan } from '../collection/search/search.ts';
+import { loadVeto } from '../collection/search/veto.ts';
 import { fingerprint } from '../core/hash.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
@@ -126,7 +127,7 @@ async function relevanceWarnings(collection: Collection, rows: readonly Evaluate
 async function journalFor(
   collection: Collection,
   sigmas: readonly number[],
-  options: SearchOptions,
+  options: SearchPlan,
 ): Promise<Journal<Sweep>> {
   const { store, settings } = collection;
   // A revision only counts writes, and an index that is built anew starts again. So the documents count too.
@@ -138,15 +139,12 @@ async function journalFor(
   }
   const guardAndGate = [await settings.get('repair'), await settings.get('off-topic')];
   const stored = [await store.revision(), await loadIndexSettings(collection), ...guardAndGate];
-  const { gate, maxResults, minResults, requireAnswer, where, guard, guardSample, leveragePercentile, leveragePool } =
-    options;
-  const gating = [RULE, BANK, sigmas, gate, maxResults, minResults, requireAnswer, where];
+  const { gate, maxResults, minResults, where, guard, guardSample, leveragePercentile, leveragePool } = options;
+  const veto = await loadVeto(collection, gate, options);
+  const vetoing = veto && ('reader' in veto ? [veto.reader.id] : [veto.model.id, veto.threshold, veto.isRequired]);
+  const gating = [RULE, BANK, sigmas, gate, maxResults, minResults, vetoing, where];
   return openJournal(
     [contents, stored, gating, [guard, guardSample, leveragePercentile, leveragePool]],
-    [
-      (await loadEmbedder(collection))?.id,
-      collection.reranker?.id,
-      requireAnswer ? collection.answerability.id : undefined,
-    ],
+    [(await loadEmbedder(collection))?.id, collection.reranker?.id, vetoing?.[0] as string | undefined],
   );
 }

@@ -1,71 +1,135 @@
 // A veto after the p-value. It can only refuse, so the false-alarm rate holds with it too.
-import type { Answerability, AnswerJudgement } from '../core/answerability.ts';
+import type { AnswerJudgement } from '../core/answerability.ts';
 import type { CallOptions } from '../core/call.ts';
 import type { Span } from '../core/document.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Reader } from '../core/models.ts';
+import { isForeign } from '../text/language.ts';
+import { type Readable, readPassage } from './read-passage.ts';
+import { SUPPORTING_SIGMA } from './sigma.ts';
+import { answers, type ModelVeto, type Veto } from './veto.ts';
 
-/** Its offsets index the document. */
-export interface ShortAnswer extends Span {
-  readonly documentId: string;
-  readonly text: string;
-}
-
-export interface Conclusion<Passage> {
-  readonly hasEvidence: boolean;
-  /** Best first. Empty when `hasEvidence` is false. */
-  readonly evidence: readonly Passage[];
-  /** The best passages that fell short. */
-  readonly nearestMisses: readonly Passage[];
-  /** Why there is no evidence, or null when there is. */
+export interface AnswerReport {
+  /** Why there is no evidence, or null when there is. "no-answer": the passages are on the subject, but don't answer. */
   readonly refusal: 'noise' | 'no-answer' | 'no-passages' | null;
-  /** Set by `requireAnswer`. */
-  readonly shortAnswer: ShortAnswer | null;
+  /** That the evidence answers the question. Null where the answerability model didn't read it. */
+  readonly answerProbability: number | null;
+  /** The probability that is demanded. Null with the model off. */
+  readonly answerThreshold: number | null;
 }
 
-export const MISSES_SHOWN = 3;
+export interface Passage extends Readable {
+  readonly zScore: number | null;
+  readonly demoted?: boolean;
+}
+
+export interface Conclusion<P> extends AnswerReport {
+  /** Best first, and empty for a refusal. */
+  readonly evidence: readonly P[];
+  /** The best passages that fell short. */
+  readonly misses: readonly P[];
+  /** Of the passages that the model read. */
+  readonly judgements: ReadonlyMap<P, AnswerJudgement>;
+  /** With `requireAnswer`, the words that answer. The offsets index the passage's text. */
+  readonly answer?: Span & { readonly passage: P };
+  /** Why the model stayed off, where it was to be on. */
+  readonly warning?: string;
+}
+
+/** The model has twice the reranker's layers, so this is what a question's time allows. */
+export const PASSAGES_JUDGED = 3;
+/** After a passage that is this likely to answer, no further one is read, unless the threshold is higher. */
+export const SURE = 0.9;
+/** In characters. Anything longer is pasted text. */
+const LONGEST_QUESTION = 300;
+
 const PASSAGES_READ = 2;
-/** Chosen on other squad2 questions than those that bench/gate.ts reports on. */
+/** For a reader. Chosen on other squad2 questions than those that bench/gate.ts reports on. */
 const MIN_MARGIN = 0.5;
 
-/** An extractive reader reads one passage at a time, up to the first in which it finds an answer. */
-export function answerabilityFrom(reader: Reader): Answerability {
-  return {
-    id: reader.id,
-    threshold: MIN_MARGIN,
-    async score(cases, options) {
-      const judgements = cases.map((): AnswerJudgement => ({ score: Number.NEGATIVE_INFINITY }));
-      for (const [index, { question, passages }] of cases.entries()) {
-        for (const [place, passage] of passages.slice(0, PASSAGES_READ).entries()) {
-          const { margin, start, end } = (await reader.read([{ question, passage }], options))[0]!;
-          if (margin > judgements[index]!.score)
-            judgements[index] = { score: margin, answer: { passage: place, start, end } };
-          if (margin >= MIN_MARGIN) break;
-        }
-      }
-      return judgements;
-    },
-  };
+interface Found<P> {
+  readonly question?: string;
+  readonly passed: readonly P[];
+  readonly missed: readonly P[];
 }
 
-/** The last word on the passages that passed, and the reason for a refusal. Without a model there is no veto. */
-export async function conclude<Passage extends ShortAnswer>(
-  found: { readonly question?: string; readonly passed: readonly Passage[]; readonly missed: readonly Passage[] },
-  model: Answerability | undefined,
-  options: CallOptions,
-): Promise<Conclusion<Passage>> {
-  const { question = '', passed, missed } = found;
-  if (model && !question) throw new GroundwireError('INVALID_INPUT', 'To require an answer, the question needs text.');
-  const refused = { hasEvidence: false, evidence: [], nearestMisses: missed, refusal: null, shortAnswer: null };
-  if (passed.length === 0) return { ...refused, refusal: missed.length > 0 ? 'noise' : 'no-passages' };
-  const accepted = { ...refused, hasEvidence: true, evidence: passed };
-  if (!model) return accepted;
+/** The last word on the passages that passed, and the reason for a refusal. */
+export async function conclude<P extends Passage>(
+  { question = '', passed, missed }: Found<P>,
+  veto: Veto | undefined,
+  options: CallOptions & { readonly maxResults?: number },
+): Promise<Conclusion<P>> {
+  const isRequired = veto !== undefined && ('reader' in veto || veto.isRequired);
+  if (isRequired && !question)
+    throw new GroundwireError('INVALID_INPUT', 'To require an answer, the question needs text.');
+  const answerThreshold = veto && 'model' in veto ? veto.threshold : null;
+  const evidence = passed.slice(0, options.maxResults);
+  const judgements = new Map<P, AnswerJudgement>();
+  const open = { refusal: null, answerProbability: null, answerThreshold, evidence, misses: missed, judgements };
+  if (passed.length === 0) return { ...open, refusal: missed.length > 0 ? 'noise' : 'no-passages' };
+  if (!veto) return open;
+  const refused = { ...open, refusal: 'no-answer', evidence: [], misses: passed } as const;
+  if ('reader' in veto) {
+    const answer = await findSpan(veto.reader, question, evidence, options);
+    return answer ? { ...open, answer } : { ...refused, misses: evidence };
+  }
 
-  const { score, answer } = (await model.score([{ question, passages: passed.map(({ text }) => text) }], options))[0]!;
-  if (score < model.threshold)
-    return { ...refused, nearestMisses: passed.slice(0, MISSES_SHOWN), refusal: 'no-answer' };
-  if (!answer) return accepted;
-  const { documentId, text, start } = passed[answer.passage]!;
-  const span = { start: start + answer.start, end: start + answer.end };
-  return { ...accepted, shortAnswer: { documentId, text: text.slice(answer.start, answer.end), ...span } };
+  const untrained = untrainedFor(question, passed[0]!);
+  const warning = untrained && `The answerability model wasn't trained for ${untrained}`;
+  if (warning && !isRequired)
+    return { ...open, answerThreshold: null, warning: `${warning}, so nothing judged whether the evidence answers.` };
+  for (const [passage, judgement] of await judgeBest(veto, question, passed, options))
+    judgements.set(passage, judgement);
+  const probabilityOf = (passage: P): number => judgements.get(passage)?.probability ?? -1;
+  const ordered = passed.toSorted(
+    (a, b) => Number(a.demoted ?? false) - Number(b.demoted ?? false) || probabilityOf(b) - probabilityOf(a),
+  );
+  const [best] = ordered as [P];
+  const { probability, sentences } = judgements.get(best)!;
+  const report = { answerProbability: probability, warning: warning && `${warning}, so it may judge wrongly.` };
+  if (!answers(probability, veto.threshold)) return { ...refused, ...report };
+  const [{ start, end } = { start: 0, end: best.text.length }] = sentences.toSorted((a, b) => b.logit - a.logit);
+  const answer = isRequired ? { passage: best, start, end } : undefined;
+  return { ...open, ...report, evidence: ordered.slice(0, options.maxResults), answer };
+}
+
+function untrainedFor(question: string, { body }: Readable): string | undefined {
+  if (!question) return 'a bare vector';
+  if (body.trim() === '') return 'passages without text';
+  if (isForeign(question) || isForeign(body)) return 'a language other than English';
+  if (!/\S\s+\S/.test(question)) return 'a search by one word or code';
+  return question.length > LONGEST_QUESTION ? `a question of over ${LONGEST_QUESTION} characters` : undefined;
+}
+
+async function judgeBest<P extends Passage>(
+  { model, threshold }: ModelVeto,
+  question: string,
+  passed: readonly P[],
+  options: CallOptions,
+): Promise<[P, AnswerJudgement][]> {
+  // Those that only a lenient sigma passes are left out, so that a question's probability is the same at every sigma.
+  const supporting = passed.filter(
+    ({ zScore, demoted }, place) => place === 0 || (!demoted && (zScore === null || zScore >= SUPPORTING_SIGMA)),
+  );
+  const judged: [P, AnswerJudgement][] = [];
+  for (const passage of supporting.slice(0, PASSAGES_JUDGED)) {
+    const judgement = await readPassage(model, question, passage, options);
+    judged.push([passage, judgement]);
+    if (judgement.probability >= Math.max(SURE, threshold)) break;
+  }
+  return judged;
+}
+
+/** An extractive reader reads one passage at a time, up to the first in which it finds an answer. */
+async function findSpan<P extends Passage>(
+  reader: Reader,
+  question: string,
+  passages: readonly P[],
+  options: CallOptions,
+): Promise<Conclusion<P>['answer']> {
+  for (const passage of passages.slice(0, PASSAGES_READ)) {
+    const { margin, start, end } = (await reader.read([{ question, passage: passage.text }], options))[0]!;
+    if (margin >= MIN_MARGIN) return { passage, start, end };
+  }
+  return undefined;
 }

@@ -1,4 +1,4 @@
-// Fits the gate, for an index and for any retriever: its null to off-topic questions, and sigma to answerable ones.
+// Fits the gate, for an index and for any retriever: its null to off-topic questions, its thresholds to answerable ones.
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Reranker } from '../core/models.ts';
@@ -18,7 +18,8 @@ import {
   type Trial,
   USUAL_SCALE,
 } from './score.ts';
-import { passes, resolveSigma, type Strictness, sigmaOf } from './sigma.ts';
+import { DEFAULT_SIGMA, passes, resolveSigma, type Strictness, sigmaOf } from './sigma.ts';
+import { answers, DEFAULT_THRESHOLD, type VetoSettings } from './veto.ts';
 
 /** Model-written off-topic questions. */
 export const BANK: readonly string[] = bank;
@@ -33,7 +34,7 @@ export interface GateQuestions<Q> {
   readonly offTopic?: readonly Q[];
   /** Questions that it does answer, to bound false refusals. */
   readonly answerable?: readonly Q[];
-  /** Sets sigma so that at most this share of questions like `answerable` is refused. */
+  /** Sets sigma and the answerability threshold so that at most this share of questions like `answerable` is refused. */
   readonly maxFalseRefusals?: number;
 }
 
@@ -47,6 +48,9 @@ export const GATE_QUESTION_KEYS: Keys<GateQuestions<unknown>> = {
 const MIN_OFF_TOPIC = 43;
 /** A score that answerable questions usually exceed. */
 const SURE = 5;
+
+/** How far the answerability threshold moves while sigma moves by one. */
+const LOGITS_PER_SIGMA = 2;
 
 const NULL_RULES = {
   // A few bank questions are on topic in any broad corpus, so its highest scores are smoothed over. And everyone shares
@@ -107,26 +111,67 @@ export async function measureZScores(
   return scores.map((score) => significanceOf(calibration, score).zScore);
 }
 
+/** How an answerable question fares, at any sigma and threshold. */
+export interface Outcome {
+  readonly zScore: number;
+  readonly answerProbability?: number | null;
+  /** By a reader. */
+  readonly vetoed?: boolean;
+}
+
+export interface Thresholds {
+  readonly sigma: number;
+  readonly answerThreshold: number | null;
+}
+
 /**
- * The strictest sigma that keeps to `maxFalseRefusals`, or else the one in force, with a conformal bound on the share
- * of answerable questions that it refuses. A vetoed question is refused at every sigma.
+ * The strictest thresholds that keep to `maxFalseRefusals`, or else those in force, with a conformal bound on the share
+ * of answerable questions that either refuses.
  */
-export function fitSigma(
-  answerable: readonly { readonly zScore: number; readonly vetoed?: boolean }[],
-  options: Strictness & Pick<GateQuestions<unknown>, 'maxFalseRefusals'>,
-  stored?: number,
-): { sigma: number; falseRefusalRate: number | null } {
+export function fitThresholds(
+  answerable: readonly Outcome[],
+  options: Strictness & VetoSettings & Pick<GateQuestions<unknown>, 'maxFalseRefusals'>,
+  inForce: { readonly sigma?: number; readonly answerThreshold: number | null },
+): Thresholds & { readonly falseRefusalRate: number | null } {
   const { maxFalseRefusals: rate } = options;
+  const isGiven = options.requireAnswer || typeof options.answerability === 'number';
+  const fitted =
+    rate === undefined
+      ? { ...inForce, sigma: resolveSigma(options, inForce.sigma) }
+      : inForce.answerThreshold === null || isGiven
+        ? fitSigma(answerable, rate, inForce.answerThreshold, options.requireAnswer ? 'requireAnswer' : 'answerability')
+        : fitBoth(answerable, rate);
+  const refused = answerable.filter(
+    (outcome) => !passes(outcome.zScore, fitted.sigma) || isVetoed(outcome, fitted.answerThreshold),
+  );
   const count = answerable.length;
-  const zScores = answerable.flatMap(({ zScore, vetoed }) => (vetoed ? [] : zScore)).sort((a, b) => a - b);
+  return { ...fitted, falseRefusalRate: count > 0 ? (1 + refused.length) / (count + 1) : null };
+}
+
+/** A vetoed question is refused at every sigma. */
+function fitSigma(answerable: readonly Outcome[], rate: number, threshold: number | null, option: string): Thresholds {
+  const count = answerable.length;
+  const zScores = answerable.flatMap((outcome) => (isVetoed(outcome, threshold) ? [] : outcome.zScore));
   const vetoes = count - zScores.length;
-  const sigma = rate === undefined ? resolveSigma(options, stored) : zScores[refusalsAllowed(count, rate) - vetoes];
-  if (sigma === undefined) {
-    const message = `requireAnswer alone refuses ${vetoes} of the ${count} answerable questions, so no sigma bounds false refusals at ${rate}. Allow more, or leave out requireAnswer.`;
-    throw new GroundwireError('INVALID_INPUT', message);
-  }
-  const refused = vetoes + zScores.filter((zScore) => !passes(zScore, sigma)).length;
-  return { sigma, falseRefusalRate: count > 0 ? (1 + refused) / (count + 1) : null };
+  const sigma = zScores.sort((a, b) => a - b)[refusalsAllowed(count, rate) - vetoes];
+  if (sigma !== undefined) return { sigma, answerThreshold: threshold };
+  const message = `${option} alone refuses ${vetoes} of the ${count} answerable questions, so no sigma bounds false refusals at ${rate}. Allow more, or leave out ${option}.`;
+  throw new GroundwireError('INVALID_INPUT', message);
+}
+
+/** Both move from their defaults along one fixed line. So only one number is fitted, and the bound stays conformal. */
+function fitBoth(answerable: readonly Outcome[], rate: number): Thresholds {
+  const logit = (probability: number): number => Math.log(probability / (1 - probability));
+  const margins = answerable.map(({ zScore, answerProbability }) =>
+    Math.min(zScore - DEFAULT_SIGMA, (logit(answerProbability ?? 1) - logit(DEFAULT_THRESHOLD)) / LOGITS_PER_SIGMA),
+  );
+  const step = margins.sort((a, b) => a - b)[refusalsAllowed(answerable.length, rate)]!;
+  const answerThreshold = 1 / (1 + Math.exp(-logit(DEFAULT_THRESHOLD) - LOGITS_PER_SIGMA * step));
+  return { sigma: DEFAULT_SIGMA + step, answerThreshold };
+}
+
+function isVetoed({ vetoed = false, answerProbability }: Outcome, threshold: number | null): boolean {
+  return vetoed || !answers(answerProbability ?? 1, threshold ?? 0);
 }
 
 /** The most refusals among `count` questions at which the bound is still within `rate`. */

@@ -9,6 +9,8 @@ export interface SavedGate {
   readonly format: 1;
   readonly scores: 'similarity' | 'distance';
   readonly sigma: number;
+  /** Absent for a gate without the veto. */
+  readonly answerability?: { readonly model: string; readonly threshold: number };
   readonly calibration: Calibration;
   readonly fittedOn: {
     readonly questions: 'bank' | 'own';
@@ -27,6 +29,7 @@ const SCHEMA = z.object({
   format: z.literal(GATE_FORMAT),
   scores: z.enum(['similarity', 'distance']),
   sigma: z.number(),
+  answerability: z.object({ model: z.string(), threshold: z.number().min(0).max(1) }).optional(),
   calibration: z.object({
     centre: z.number(),
     spread: z.number().positive(),

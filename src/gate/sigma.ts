@@ -2,7 +2,7 @@ import { GroundwireError } from '../core/errors.ts';
 import type { Keys } from '../core/options.ts';
 import { zOfUpperTail } from '../math/normal.ts';
 
-const DEFAULT_SIGMA = 2;
+export const DEFAULT_SIGMA = 2;
 /** Once the calibrated gate is open, further hits need stand only this far above noise, or `sigma` if that is less. */
 export const SUPPORTING_SIGMA = 1;
 

@@ -1,11 +1,14 @@
 // Turns a model option, a name or the user's own object, into a model whose failures can't pass for results.
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError, messageOf } from '../core/errors.ts';
+import type { Marker } from '../core/marker.ts';
 import type { Embedder, Entailer, Reader, Reranker } from '../core/models.ts';
 import { demandKind } from '../core/validate.ts';
 import { createEmbedder } from './embedder.ts';
 import { createEntailer } from './entailer.ts';
 import { createHashingEmbedder, hashingDimensionsOf } from './hashing-embedder.ts';
+import { DEFAULT_MODELS } from './hub/catalog.ts';
+import { createMarker } from './marker.ts';
 import { createReader } from './reader.ts';
 import { createReranker } from './reranker.ts';
 
@@ -53,7 +56,11 @@ export function entailerFrom(option: Entailer | string | undefined): Entailer {
   };
 }
 
-export function readerFrom(option: Reader | string | undefined): Reader {
+export function createAnswerability(): Marker {
+  return createMarker(DEFAULT_MODELS.answerability, 'Looking for the answer');
+}
+
+export function readerFrom(option: Reader | string): Reader {
   const model = resolve(option, 'read', createReader);
   return {
     id: model.id,

@@ -2,16 +2,21 @@ import type { Reranker } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { fitRetrieverGate, type Gate, type GateOptions, openGate } from '../gate/retriever-gate.ts';
 import { parseSavedGate } from '../gate/saved-gate.ts';
-import { rerankerFrom } from '../models/resolve.ts';
+import { DEFAULT_MODELS } from '../models/hub/catalog.ts';
+import { createAnswerability, rerankerFrom } from '../models/resolve.ts';
 
 /** Calibrates a gate for any retriever, by asking it a thousand off-topic questions, or your own. */
 export function calibrateGate(options: GateOptions): Promise<Gate & { readonly falseRefusalRate: number | null }> {
-  return fitRetrieverGate(options, () => rerankerFrom(options.reranker));
+  return fitRetrieverGate(options, (haveText) => {
+    const reranker = haveText ? rerankerFrom(options.reranker) : undefined;
+    return { reranker, answerability: createAnswerability(), isVetoUsual: reranker?.id === DEFAULT_MODELS.reranker };
+  });
 }
 
 /** Opens a gate from its parsed JSON. Pass `reranker` only if it was calibrated with one of your own. */
 export function loadGate(json: object, options: { readonly reranker?: Reranker } = {}): Gate {
   demandOptions('loadGate', options, { reranker: true } satisfies Keys<typeof options>);
   const saved = parseSavedGate(json);
-  return openGate(saved, rerankerFrom(options.reranker ?? saved.calibration.reranker ?? false));
+  const reranker = rerankerFrom(options.reranker ?? saved.calibration.reranker ?? false);
+  return openGate(saved, { reranker, answerability: createAnswerability() });
 }

@@ -22,6 +22,7 @@ export function optionsOf(request: AskRequest, defaults: AskOptions): AskOptions
     ...{ gate, guard, sigma, falseAlarmRate, messages, includeDraft },
     onUngrounded: request.onUngrounded ?? defaults.onUngrounded,
     maxResults: request.maxResults ?? defaults.maxResults,
+    answerability: request.answerability ?? defaults.answerability,
     requireAnswer: request.requireAnswer ?? defaults.requireAnswer,
     // These two belong to one gate and one guard, and are errors with another.
     minResults: request.minResults ?? (gate === 'noise-floor' ? defaults.minResults : undefined),

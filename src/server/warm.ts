@@ -3,6 +3,7 @@
 import { loadEmbedder, loadIndexSettings } from '../collection/collection.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
 import { SEARCH_KEYS, type SearchOptions } from '../collection/search/search.ts';
+import { loadVeto } from '../collection/search/veto.ts';
 import type { CallOptions } from '../core/call.ts';
 import { pick } from '../core/options.ts';
 import type { Verifier } from '../pipeline/create-verifier.ts';
@@ -20,13 +21,15 @@ export async function warmIndex(index: Index, options: SearchOptions): Promise<v
   const collection = collectionOf(index);
   const indexSettings = await loadIndexSettings(collection);
   if (!indexSettings) return;
-  const search = { ...pick(options, SEARCH_KEYS), requireAnswer: false };
+  const search = { ...pick(options, SEARCH_KEYS), answerability: false, requireAnswer: false };
   const embedder = await loadEmbedder(collection);
   if (!embedder)
     return void (await index.search({ vector: new Float32Array(indexSettings.dimensions).fill(1) }, search));
-  await index.search(question, search);
+  const { method } = await index.search(question, search);
   // A search reaches each model only if it has passages to show it.
   await embedder.embed([question], { ...options, kind: 'question' });
   await collection.reranker?.rerank([{ question, passage }], options);
-  if (options.requireAnswer) await collection.reader.read([{ question, passage }], options);
+  const veto = await loadVeto(collection, method, options);
+  if (veto && 'reader' in veto) await veto.reader.read([{ question, passage }], options);
+  else await veto?.model.mark([[question, passage]], options);
 }

@@ -4,6 +4,7 @@ import { isIndex, locateSource } from '../../collection/open-source.ts';
 import { prepareGate } from '../../collection/search/calibrate-index.ts';
 import { demand } from '../../core/validate.ts';
 import type { Strictness } from '../../gate/sigma.ts';
+import type { VetoSettings } from '../../gate/veto.ts';
 import {
   addCommonFlags,
   addSourceFlags,
@@ -17,7 +18,7 @@ import { counted } from '../render/format.ts';
 import { warnOfProblems } from '../source.ts';
 import { EXIT, onProgress, print, printJson } from '../terminal.ts';
 
-interface Flags extends SourceFlags, Strictness {
+interface Flags extends SourceFlags, Strictness, VetoSettings {
   readonly out: string;
   readonly replace?: boolean;
   readonly undoRepair?: boolean;
@@ -38,7 +39,7 @@ export function addIndexCommand(program: Command): void {
 }
 
 async function build(source: string, flags: Flags): Promise<void> {
-  const { include, exclude, replace, sigma, falseAlarmRate } = flags;
+  const { include, exclude, replace, sigma, falseAlarmRate, answerability } = flags;
   demand(!isIndex(source), 'The source', 'a folder or a file of documents', 'an index');
   await locateSource(source);
   // The store refuses any other file that isn't an index, unless it is empty.
@@ -51,7 +52,7 @@ async function build(source: string, flags: Flags): Promise<void> {
     const { problems, ...changes } = await index.sync(source, { include, exclude, replace, onProgress });
     warnOfProblems(problems);
     const repair = sample === undefined ? null : await index.repair(sample, { onProgress });
-    await prepareGate(collectionOf(index), { sigma, falseAlarmRate, onProgress });
+    await prepareGate(collectionOf(index), { sigma, falseAlarmRate, answerability, onProgress });
 
     const { documents, passages } = await index.count();
     if (problems.some(({ line }) => line)) process.exitCode = EXIT.error;

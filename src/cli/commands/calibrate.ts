@@ -7,6 +7,7 @@ import { demand } from '../../core/validate.ts';
 import { readAnswers } from '../../documents/rows/rows.ts';
 import { calibrationHistogram } from '../../gate/histogram.ts';
 import type { Strictness } from '../../gate/sigma.ts';
+import type { VetoSettings } from '../../gate/veto.ts';
 import { createVerifier } from '../../pipeline/create-verifier.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
 import { parseConfig } from '../../verify/config.ts';
@@ -29,7 +30,7 @@ import { withSource } from '../source.ts';
 import { onProgress, print, printJson, safe, warn } from '../terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 
-interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness, ReportFlags {
+interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness, VetoSettings, ReportFlags {
   readonly out?: string;
   readonly offTopic?: string;
   readonly answerable?: string;
@@ -37,7 +38,15 @@ interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness, Repo
   readonly bank?: boolean;
 }
 
-const GATE_FLAGS = ['offTopic', 'answerable', 'bank', 'sigma', 'falseAlarmRate', 'maxFalseRefusals'] as const;
+const GATE_FLAGS = [
+  'offTopic',
+  'answerable',
+  'bank',
+  'sigma',
+  'falseAlarmRate',
+  'answerability',
+  'maxFalseRefusals',
+] as const;
 
 export function addCalibrateCommand(program: Command): void {
   const command = program
@@ -51,7 +60,11 @@ export function addCalibrateCommand(program: Command): void {
   addStrictnessFlags(command)
     .option('--off-topic <file>', "questions that the source doesn't answer, to bound false alarms")
     .option('--answerable <file>', 'questions that it does, to bound false refusals')
-    .option('--max-false-refusals <share>', 'set sigma so that at most this share of those is refused', number)
+    .option(
+      '--max-false-refusals <share>',
+      'set both thresholds so that at most this share of those is refused',
+      number,
+    )
     .option('--bank', 'go back to the shipped off-topic questions');
   addCommonFlags(addReportFlag(addSourceFlags(command))).action((path: string, flags: Flags) => {
     const forGate = GATE_FLAGS.some((flag) => flags[flag] !== undefined);
@@ -109,13 +122,13 @@ function isOwnConfig(text: string): boolean {
 async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
   const verifierFlags = [...flagsOf(addVerifierFlags), '--max-miss-rate', '--max-false-flags'];
   refuseFlags(flags, verifierFlags, 'calibrating the verifier: calibrate FILE --out CONFIG');
-  const { sigma, falseAlarmRate, maxFalseRefusals } = flags;
+  const { sigma, falseAlarmRate, maxFalseRefusals, answerability } = flags;
   demand(!flags.bank || !flags.offTopic, 'With --bank, --off-topic', 'left out', flags.offTopic);
   const report = await reportOf(flags, 'calibrate', source);
   const offTopic = flags.bank ? null : await questionsIn(flags.offTopic, flags);
   const answerable = await questionsIn(flags.answerable, flags);
   await withSource(source, flags, async (index) => {
-    const options = { offTopic, answerable, maxFalseRefusals, sigma, falseAlarmRate, onProgress };
+    const options = { offTopic, answerable, maxFalseRefusals, sigma, falseAlarmRate, answerability, onProgress };
     const { summary, calibration, zScores } = await calibrateIndex(collectionOf(index), options);
     if (flags.json) printJson(summary);
     else printGateSummary(summary);
@@ -127,10 +140,12 @@ async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
   });
 }
 
-function printGateSummary({ offTopic, calibration, sigma, falseAlarmRate, falseRefusalRate }: GateSummary): void {
+function printGateSummary(summary: GateSummary): void {
+  const { offTopic, calibration, sigma, answerThreshold, falseAlarmRate, falseRefusalRate } = summary;
   const source = calibration === 'own' ? 'your own' : 'the shipped bank';
   print(`Calibrated on ${offTopic} off-topic questions (${source}), and stored with the index.`);
   print(`At ${sigma.toFixed(2)}σ, at most ${percent(falseAlarmRate)} of questions like them are expected to pass.`);
+  if (answerThreshold !== null) print(`Evidence must also be ${percent(answerThreshold)} likely to answer.`);
   if (falseRefusalRate !== null)
     print(`At most ${percent(falseRefusalRate)} of questions like the answerable ones are expected to be refused.`);
 }

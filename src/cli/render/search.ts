@@ -31,9 +31,7 @@ export function renderPiece({ text, claims, start }: Omit<CheckedPiece, 'type'>)
 export function renderNotes(result: AskResult): string {
   const { status, citations, verification, draft } = result;
   if (status === 'small-talk') return '';
-  const firstOfEach = citations.filter(
-    ({ documentId }, i, all) => all.findIndex((other) => other.documentId === documentId) === i,
-  );
+  const firstOfEach = firstOfEachDocument(citations);
   return [
     '',
     status === 'unverified'
@@ -66,14 +64,27 @@ function searchedFor({ isFollowUp, searchedQuestion }: Partial<ConversationSearc
 
 function renderRefusal(result: SearchResult): string {
   const [miss] = result.nearestMisses;
-  const heading = styled('yellow', result.refusal === 'no-answer' ? 'No answer.' : 'No evidence.');
+  if (result.refusal === 'no-answer') return renderNoAnswer(result);
+  const heading = styled('yellow', 'No evidence.');
   if (!miss) return `${heading} No document matches the filter.`;
   const noise = result.method === 'calibrated' ? 'off-topic questions score' : 'unrelated passages score';
-  const why =
-    result.refusal === 'no-answer'
-      ? 'The passages are on the subject, but the reader finds no answer in them.'
-      : `The best match stands at ${sigmas(result.zScore!)}, and ${sigmas(result.sigma!)} is needed: ${percent(result.pValue!)} of ${noise} as high here.`;
+  const why = `The best match stands at ${sigmas(result.zScore!)}, and ${sigmas(result.sigma!)} is needed: ${percent(result.pValue!)} of ${noise} as high here.`;
   return `${heading} ${why}\n\n${styled('dim', 'Nearest miss:')} ${renderPassage(miss, 2)}`;
+}
+
+function renderNoAnswer(result: SearchResult): string {
+  const pages = firstOfEachDocument(result.nearestMisses);
+  const { title } = pages[0]!;
+  const subject = title ? `"${excerpt(title, 80)}"` : 'the subject';
+  const why = result.answerProbability === null ? 'The reader finds no answer in them.' : answerStandingOf(result);
+  return [
+    `${styled('yellow', 'No answer.')} The documents cover ${subject}, but don't answer this.\n${styled('dim', why)}`,
+    ...pages.map((page) => `${styled('dim', 'Nearest:')} ${renderPassage(page, 2)}`),
+  ].join('\n\n');
+}
+
+function firstOfEachDocument<T extends { readonly documentId: string }>(places: readonly T[]): T[] {
+  return places.filter(({ documentId }, i) => places.findIndex((other) => other.documentId === documentId) === i);
 }
 
 function renderPassage(passage: Evidence, spaces: number): string {
@@ -85,7 +96,15 @@ function renderPassage(passage: Evidence, spaces: number): string {
   return `${styled('bold', placeOf(passage))} ${styled('dim', `(${scores.join(', ')})`)}${text && `\n${indent(text, spaces)}`}`;
 }
 
-function standingOf({ zScore, pValue, sigma, extrapolated, relaxedFrom }: SearchResult): string {
+function standingOf(result: SearchResult): string {
+  return [noiseStandingOf(result), ...(result.answerProbability === null ? [] : [answerStandingOf(result)])].join('\n');
+}
+
+function answerStandingOf({ answerProbability, answerThreshold }: SearchResult): string {
+  return `The best passage is ${percent(answerProbability!)} likely to answer; ${percent(answerThreshold!)} is needed.`;
+}
+
+function noiseStandingOf({ zScore, pValue, sigma, extrapolated, relaxedFrom }: SearchResult): string {
   if (zScore === null || pValue === null) return 'The gate is off: these are the best passages, evidence or not.';
   const p = pValue < 1e-3 ? pValue.toExponential(0) : pValue.toPrecision(2);
   const relaxed = relaxedFrom === null ? '' : `, lowered from ${sigmas(relaxedFrom)}`;

@@ -3,16 +3,16 @@ import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Keys } from '../../core/options.ts';
 import { questionText } from '../../core/question.ts';
-import { conclude } from '../../gate/answerability.ts';
-import { evidenceAt } from '../../gate/decide.ts';
 import {
-  fitSigma,
+  fitThresholds,
   GATE_QUESTION_KEYS,
   type GateQuestions,
   measureZScores,
+  type Outcome,
   validateGateQuestions,
 } from '../../gate/fit.ts';
 import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import type { Veto, VetoSettings } from '../../gate/veto.ts';
 import { upperTail } from '../../math/normal.ts';
 import { type Collection, loadIndexSettings } from '../collection.ts';
 import type { GateCalibration } from '../settings.ts';
@@ -20,7 +20,8 @@ import { loadOrFitCalibration } from './calibration.ts';
 import { resolveScope } from './guard.ts';
 import { type EmbeddedQuestion, embedQuestions, type Question, validateQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH } from './retrieve.ts';
-import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan, search, WIDE_OPEN } from './search.ts';
+import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan, search } from './search.ts';
+import { keepVeto, loadVeto } from './veto.ts';
 
 export interface CalibrateIndexOptions extends Omit<GateQuestions<Question>, 'offTopic'>, SearchOptions {
   /** Questions that the corpus doesn't answer. The index keeps them in place of the shipped bank; null forgets them. */
@@ -34,6 +35,8 @@ export interface GateSummary {
   /** How many off-topic questions it rests on. */
   readonly offTopic: number;
   readonly sigma: number;
+  /** The probability of an answer that is demanded. Null with the answerability model off. */
+  readonly answerThreshold: number | null;
   /** The share of questions like the off-topic ones that may pass. */
   readonly falseAlarmRate: number;
   /** The share of questions like the answerable ones that may be refused. Null without any. */
@@ -47,7 +50,7 @@ export interface GateFit {
   readonly zScores: readonly number[];
 }
 
-/** Calibrates now instead of on the next question. A sigma that is given or found becomes the collection's default. */
+/** Calibrates now instead of on the next question. A threshold that is given or found becomes the collection's default. */
 export async function calibrateIndex(collection: Collection, options: CalibrateIndexOptions): Promise<GateFit> {
   const { settings } = collection;
   const { offTopic, answerable = [] } = options;
@@ -58,6 +61,8 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   if (!(await loadIndexSettings(collection)))
     throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents yet. Add some first.');
   const embedded = await embedQuestions(collection, answerable, plan);
+  const isPinning = (offTopic ?? options.maxFalseRefusals ?? sigmaOf(options)) !== undefined;
+  if (isPinning) await keepVeto(collection, undefined);
   if (offTopic !== undefined) await keepOffTopic(collection, offTopic, plan);
 
   const scope = await resolveScope(collection, plan);
@@ -71,30 +76,51 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   const trials = await findCandidates(scope, asked, GATE_DEPTH, plan);
   const reranker = calibration.reranker ? collection.reranker : undefined;
   const zScores = await measureZScores(calibration, trials, reranker, plan);
-  const outcomes = [];
+  const veto = await loadVeto(collection, 'calibrated', plan);
+  const outcomes: Outcome[] = [];
   for (const [row, zScore] of zScores.entries())
-    outcomes.push({ zScore, vetoed: plan.requireAnswer && (await isVetoed(collection, embedded[row]!, plan)) });
+    outcomes.push({
+      zScore,
+      ...(veto && (await tryVeto(collection, veto, embedded[row]!, { ...plan, sigma: zScore }))),
+    });
 
-  const { sigma, falseRefusalRate } = fitSigma(outcomes, options, await settings.get('sigma'));
+  const { answerability, requireAnswer } = plan;
+  const inForce = {
+    sigma: await settings.get('sigma'),
+    answerThreshold: veto && 'model' in veto ? veto.threshold : null,
+  };
+  const fitted = fitThresholds(outcomes, { ...options, answerability, requireAnswer }, inForce);
+  // `requireAnswer` is for each search to ask, so its threshold isn't kept.
+  const isFitted = options.maxFalseRefusals !== undefined && !requireAnswer;
+  const setting = isFitted ? (fitted.answerThreshold ?? false) : options.answerability;
+  if (setting !== undefined) await keepVeto(collection, setting);
+  const { sigma, answerThreshold, falseRefusalRate } = fitted;
   if ((options.maxFalseRefusals ?? sigmaOf(options)) !== undefined) await settings.set('sigma', sigma);
-  const rates = { sigma, falseAlarmRate: upperTail(sigma), falseRefusalRate };
+  const rates = { sigma, answerThreshold, falseAlarmRate: upperTail(sigma), falseRefusalRate };
   const summary = { calibration: calibration.source, offTopic: calibration.scores.length, ...rates };
   return { summary, calibration, zScores };
 }
 
 /** Spares the first question the wait. Bare vectors have nothing to calibrate on, only a sigma to keep. */
-export async function prepareGate(collection: Collection, options: Strictness & CallOptions): Promise<void> {
+export async function prepareGate(
+  collection: Collection,
+  options: Strictness & Pick<VetoSettings, 'answerability'> & CallOptions,
+): Promise<void> {
   const sigma = sigmaOf(options);
   if ((await loadIndexSettings(collection))?.embedder) await calibrateIndex(collection, options);
   else if (sigma !== undefined) await collection.settings.set('sigma', sigma);
 }
 
-/** Judged on the question's evidence at the strictest sigma that it passes. A looser one only adds passages. */
-async function isVetoed(collection: Collection, question: EmbeddedQuestion, plan: SearchPlan): Promise<boolean> {
-  const open = { ...plan, ...WIDE_OPEN, gate: 'calibrated', awaitCalibration: true } as const;
-  const found = await search(collection, question, open);
-  const passed = evidenceAt(found, found.evidence, found.zScore ?? 0);
-  return !(await conclude({ question: question.text, passed, missed: [] }, collection.answerability, plan)).hasEvidence;
+/** Judged at the strictest sigma that the question passes. With a threshold of 1, the model reads all that it may. */
+async function tryVeto(
+  collection: Collection,
+  veto: Veto,
+  question: EmbeddedQuestion,
+  plan: SearchPlan,
+): Promise<Omit<Outcome, 'zScore'>> {
+  const open = { ...plan, gate: 'calibrated', minResults: 0, answerability: 1, awaitCalibration: true } as const;
+  const { answerProbability, hasEvidence } = await search(collection, question, open);
+  return 'reader' in veto ? { vetoed: !hasEvidence } : { answerProbability };
 }
 
 async function keepOffTopic(

@@ -11,6 +11,9 @@ import { type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
 const NOTHING_TO_CALIBRATE_ON =
   'Bare vectors have no embedder for off-topic questions, so the noise floor decides. Calibrate on off-topic vectors of your own for a false-alarm rate that holds.';
 
+export const NOT_ENGLISH =
+  "The question isn't in English, which is all that the default models know, so the gate's rate doesn't hold, and the answerability model stays off unless an answer is required. Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.";
+
 /** `usesText` is false when the question must be searched by its vector alone, as those of the calibration were. */
 export async function loadOrFitGate(
   scope: SearchScope,
@@ -41,8 +44,5 @@ async function languageWarnings(collection: Collection, question: string | undef
   if (!question || !isForeign(question)) return [];
   const { model } = embedderOptionsOf((await loadIndexSettings(collection))?.embedder ?? '');
   const english = model === DEFAULT_MODELS.embedder || collection.reranker?.id === DEFAULT_MODELS.reranker;
-  const advice =
-    'Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.';
-  const warning = `The question isn't in English, which is all that the default models know, so the gate's rate doesn't hold. ${advice}`;
-  return english ? [warning] : [];
+  return english ? [NOT_ENGLISH] : [];
 }

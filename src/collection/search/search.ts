@@ -1,9 +1,11 @@
+import type { AnswerJudgement } from '../../core/answerability.ts';
 import type { CallOptions } from '../../core/call.ts';
 import type { Location, Metadata, Span } from '../../core/document.ts';
 import { CALL_KEYS, type Keys } from '../../core/options.ts';
 import { demand, demandCount, demandList, demandOneOf } from '../../core/validate.ts';
 import { locate } from '../../documents/locate.ts';
-import { type Conclusion, conclude, MISSES_SHOWN } from '../../gate/answerability.ts';
+import { bodyOf } from '../../documents/passages.ts';
+import { type AnswerReport, conclude, PASSAGES_JUDGED, type Passage } from '../../gate/answerability.ts';
 import {
   decide,
   type FittedGate,
@@ -15,22 +17,22 @@ import {
   unscored,
 } from '../../gate/decide.ts';
 import { resolveSigma, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import { VETO_KEYS, type VetoSettings, validateVeto } from '../../gate/veto.ts';
 import type { Where } from '../../store/store.ts';
 import { type Collection, rememberUntilWrite } from '../collection.ts';
-import { loadOrFitGate } from './gates.ts';
+import { loadOrFitGate, NOT_ENGLISH } from './gates.ts';
 import { GUARDS, type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
 import { embedQuestions, type Question } from './questions.ts';
 import { type Candidate, distinct, findCandidates, GATE_DEPTH, widen } from './retrieve.ts';
+import { loadVeto } from './veto.ts';
 
-export interface SearchSettings extends Strictness, GuardOptions {
+export interface SearchSettings extends Strictness, VetoSettings, GuardOptions {
   /** Default "calibrated". */
   readonly gate?: (typeof GATES)[number];
   /** Default 5. */
   readonly maxResults?: number;
   /** For the noise-floor gate: lowers sigma until this many passages are significant. */
   readonly minResults?: number;
-  /** Also asks an extractive reader whether a passage holds the answer. */
-  readonly requireAnswer?: boolean;
   /** With a new `where`, waits for its own calibration instead of using the whole collection's meanwhile. */
   readonly awaitCalibration?: boolean;
 }
@@ -44,7 +46,7 @@ export const SETTINGS_KEYS: Keys<SearchSettings> = {
   gate: true,
   maxResults: true,
   minResults: true,
-  requireAnswer: true,
+  ...VETO_KEYS,
   awaitCalibration: true,
   guard: true,
   guardSample: true,
@@ -60,11 +62,26 @@ export interface Evidence extends Span, Location {
   /** Null with the gate off, like `pValue`. */
   readonly zScore: number | null;
   readonly pValue: number | null;
+  /** That this passage answers the question, where the answerability model read it. */
+  readonly answerProbability?: number;
   readonly title?: string;
   readonly metadata?: Metadata;
 }
 
-export interface SearchResult extends GateReport, Conclusion<Evidence> {
+/** Its offsets index the document. */
+interface ShortAnswer extends Span {
+  readonly documentId: string;
+  readonly text: string;
+}
+
+export interface SearchResult extends GateReport, AnswerReport {
+  readonly hasEvidence: boolean;
+  /** Best first. Empty when `hasEvidence` is false. */
+  readonly evidence: readonly Evidence[];
+  /** The best passages that fell short. */
+  readonly nearestMisses: readonly Evidence[];
+  /** Set by `requireAnswer`: the sentence that answers, or a reader's span. */
+  readonly shortAnswer: ShortAnswer | null;
   /** "repair" only when vectors were in fact repaired. */
   readonly guard: 'repair' | 'filter' | null;
 }
@@ -81,7 +98,15 @@ export interface Retrieval extends Retrieved<Candidate> {
 }
 
 /** Lets every candidate through, with its score: no z-score is this low. */
-export const WIDE_OPEN = { sigma: -1000, falseAlarmRate: undefined, minResults: 0, requireAnswer: false } as const;
+export const WIDE_OPEN = {
+  sigma: -1000,
+  falseAlarmRate: undefined,
+  minResults: 0,
+  answerability: false,
+  requireAnswer: false,
+} as const;
+
+const MISSES_SHOWN = 3;
 
 export const NOTHING: SearchResult = {
   hasEvidence: false,
@@ -89,9 +114,18 @@ export const NOTHING: SearchResult = {
   evidence: [],
   nearestMisses: [],
   refusal: 'no-passages',
+  answerProbability: null,
+  answerThreshold: null,
   shortAnswer: null,
   guard: null,
 };
+
+const judgements = new WeakMap<Evidence, AnswerJudgement>();
+
+/** What the answerability model made of a passage of a result, if it read it. Results themselves stay plain data. */
+export function judgementOf(evidence: Evidence): AnswerJudgement | undefined {
+  return judgements.get(evidence);
+}
 
 /** The call's options over those that the index was opened with. */
 export async function planSearch(collection: Collection, options: SearchOptions): Promise<SearchPlan> {
@@ -137,11 +171,36 @@ export async function decideOn(retrieval: Retrieval | undefined, plan: SearchPla
   const { scope, gate, text: question } = retrieval;
   const { collection } = scope;
   const decision = await decide(gate, retrieval, plan);
-  const passed = await describe(collection, distinct(scope, decision.passed).slice(0, plan.maxResults));
+  const best = distinct(scope, decision.passed).slice(0, Math.max(plan.maxResults, PASSAGES_JUDGED));
+  const passed = await describe(collection, best);
   const missed = await describe(collection, decision.missed.slice(0, MISSES_SHOWN));
-  const veto = plan.requireAnswer ? collection.answerability : undefined;
-  const guard = scope.filter ? 'filter' : scope.repair ? 'repair' : null;
-  return { ...NOTHING, ...decision.report, ...(await conclude({ question, passed, missed }, veto, plan)), guard };
+  const veto = await loadVeto(collection, gate.method, plan);
+  const conclusion = await conclude({ question, passed, missed }, veto, plan);
+
+  const { refusal, answerProbability, answerThreshold, answer, warning } = conclusion;
+  const show = (passage: Described): Evidence => withJudgement(passage.evidence, conclusion.judgements.get(passage));
+  const { warnings } = decision.report;
+  return {
+    ...NOTHING,
+    ...decision.report,
+    ...{ hasEvidence: refusal === null, refusal, answerProbability, answerThreshold },
+    evidence: conclusion.evidence.map(show),
+    nearestMisses: conclusion.misses.slice(0, MISSES_SHOWN).map(show),
+    shortAnswer: answer ? shortAnswerIn(answer.passage.evidence, answer) : null,
+    guard: scope.filter ? 'filter' : scope.repair ? 'repair' : null,
+    warnings: warning && !warnings.includes(NOT_ENGLISH) ? [...warnings, warning] : warnings,
+  };
+}
+
+function withJudgement(evidence: Evidence, judgement: AnswerJudgement | undefined): Evidence {
+  if (!judgement) return evidence;
+  const judged = { ...evidence, answerProbability: judgement.probability };
+  judgements.set(judged, judgement);
+  return judged;
+}
+
+function shortAnswerIn({ documentId, text, start: offset }: Evidence, { start, end }: Span): ShortAnswer {
+  return { documentId, text: text.slice(start, end), start: offset + start, end: offset + end };
 }
 
 /** What a RAG application without groundwire would pass on: the nearest passages, whatever they are. */
@@ -155,7 +214,7 @@ export async function plainTopK(
   const scope = await resolveScope(collection, { where: options.where, guard: 'off' });
   const embedded = await embedQuestions(collection, [question], options);
   const [trial] = await findCandidates(scope, embedded, { byVector: k, byKeyword: 0 }, options);
-  const evidence = await describe(collection, trial!.hits.map(unscored));
+  const evidence = (await describe(collection, trial!.hits.map(unscored))).map((passage) => passage.evidence);
   return evidence.length > 0 ? { ...NOTHING, hasEvidence: true, evidence, refusal: null } : NOTHING;
 }
 
@@ -172,6 +231,7 @@ export function validateSettings(options: SearchOptions): void {
   demandCount('leveragePool', options.leveragePool, 1);
   demandList('guardSample', options.guardSample);
   sigmaOf(options);
+  validateVeto(options);
   const { gate = 'calibrated', guard = 'repair' } = options;
   demand(!options.minResults || gate === 'noise-floor', 'With minResults, gate', '"noise-floor"', gate);
   demand(!options.guardSample || guard === 'repair', 'With a guard sample, guard', '"repair"', guard);
@@ -183,17 +243,33 @@ export function validateSettings(options: SearchOptions): void {
   }
 }
 
-async function describe(collection: Collection, candidates: readonly Scored<Candidate>[]): Promise<Evidence[]> {
+type Described = Passage & { readonly evidence: Evidence };
+
+async function describe(collection: Collection, candidates: readonly Scored<Candidate>[]): Promise<Described[]> {
   const ids = [...new Set(candidates.map(({ passage }) => passage.documentId))];
   const documents = new Map((await collection.store.documents(ids)).map((document) => [document.id, document]));
   // An update since the search gives its passages new ids, and would make these offsets wrong.
   const stillStored = await collection.store.passages(candidates.map(({ passage }) => passage.id));
   const current = new Set(stillStored.map(({ id }) => id));
-  return candidates.flatMap(({ passage: { id, documentId, start, end }, similarity, zScore, pValue }) => {
-    const document = documents.get(documentId);
-    if (!document || !current.has(id)) return [];
-    const { text, title, metadata } = document;
-    const described = { ...locate(document, start), ...(title && { title }), ...(metadata && { metadata }) };
-    return { documentId, text: text.slice(start, end), start, end, similarity, zScore, pValue, ...described };
-  });
+  return candidates.flatMap(
+    ({ passage: { id, documentId, start, end, searchText }, similarity, zScore, pValue, demoted }) => {
+      const document = documents.get(documentId);
+      if (!document || !current.has(id)) return [];
+      const { text, title, metadata } = document;
+      const described = { ...locate(document, start), ...(title && { title }), ...(metadata && { metadata }) };
+      const evidence = {
+        documentId,
+        text: text.slice(start, end),
+        start,
+        end,
+        similarity,
+        zScore,
+        pValue,
+        ...described,
+      };
+      const body = bodyOf(searchText);
+      const context = searchText.slice(0, searchText.length - body.length);
+      return { evidence, text: evidence.text, body, context, zScore, demoted };
+    },
+  );
 }

@@ -9,7 +9,7 @@ interface Input {
 
 export interface SearchToolResult {
   readonly hasEvidence: boolean;
-  readonly evidence: readonly Omit<Evidence, 'similarity' | 'zScore' | 'pValue' | 'metadata'>[];
+  readonly evidence: readonly Omit<Evidence, 'similarity' | 'zScore' | 'pValue' | 'answerProbability' | 'metadata'>[];
   /** Tells the model what to do when there is no evidence. */
   readonly note?: string;
 }
@@ -68,7 +68,7 @@ export function createSearchTool<Options>(index: Searchable<Options>, options?: 
     async execute({ question }, call) {
       const { messages } = conversationOf(call.messages);
       const found = await search({ question, messages, signal: call.abortSignal });
-      const evidence = found.map(({ similarity, zScore, pValue, metadata, ...passage }) => passage);
+      const evidence = found.map(({ similarity, zScore, pValue, answerProbability, metadata, ...passage }) => passage);
       return evidence.length > 0 ? { hasEvidence: true, evidence } : { hasEvidence: false, evidence, note: NOTHING };
     },
   };

@@ -18,6 +18,7 @@ export const SENT = [
   'falseAlarmRate',
   'maxResults',
   'minResults',
+  'answerability',
   'requireAnswer',
   'onUngrounded',
   'includeDraft',

@@ -49,7 +49,11 @@ export const searchRequest = z.object({
   falseAlarmRate: z.number().optional().describe('The same, as the share of off-topic questions that may pass.'),
   maxResults: z.int().min(1).max(MAX_RESULTS).optional().describe('The most passages returned.'),
   minResults: z.int().min(0).max(MAX_RESULTS).optional().describe('For the noise-floor gate: lowers sigma to fit.'),
-  requireAnswer: z.boolean().optional().describe('Also asks a reader model whether a passage holds the answer.'),
+  answerability: z
+    .union([z.boolean(), z.number()], 'must be true, false or a probability')
+    .optional()
+    .describe("Whether evidence that doesn't answer is refused, or the probability of an answer that is demanded."),
+  requireAnswer: z.boolean().optional().describe('Demands a surer answer, and returns its words as `shortAnswer`.'),
 });
 
 export const askRequest = searchRequest.extend({

@@ -50,6 +50,7 @@ export const evidence = z.looseObject({
   similarity: z.number(),
   zScore: score,
   pValue: score,
+  answerProbability: z.number().optional(),
   title: z.string().optional(),
   metadata: z.record(z.string(), z.unknown()).optional(),
 });
@@ -60,6 +61,8 @@ export const searchResult = z.looseObject({
   evidence: z.array(evidence).describe('Best first. Empty when `hasEvidence` is false.'),
   nearestMisses: z.array(evidence).describe('The best passages that fell short. They are not evidence.'),
   refusal: z.enum(['noise', 'no-answer', 'no-passages']).nullable(),
+  answerProbability: score.describe("That the evidence answers. Null where the answerability model didn't read it."),
+  answerThreshold: score.describe('The probability that is demanded.'),
   pValue: score,
   zScore: score,
   extrapolated: z.boolean(),
