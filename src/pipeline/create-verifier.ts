@@ -59,7 +59,7 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   demand(method === 'cgs' || !isForCgs, 'With mode, direction, weights or a scorer, method', '"cgs"', method);
 
   // A config's weights were fitted to an entailer unless it names the trained checker.
-  const role = method === 'cgs' ? 'cgs-entailer' : 'entailer';
+  const role = method === 'cgs' ? 'cgs-entailer' : saved ? 'entailer' : 'checker';
   const model = options.entailer ?? saved?.entailer ?? DEFAULT_MODELS[role];
   const { id, entail } = entailerFrom(model);
   const entailer = { id, entail: withCache(entail) };

@@ -31,9 +31,9 @@ export function addModelsCommand(program: Command): void {
     .command('fetch')
     .alias('prefetch')
     .description('download and prepare models, so that later runs need no network')
-    .argument('[models...]', `${NAMES} (default: the embedder, reranker, answerability and entailer)`)
+    .argument('[models...]', `${NAMES} (default: the embedder, reranker, answerability, checker and entailer)`)
     .action(async (names: string[]) => {
-      for (const name of names.length > 0 ? names : ['embedder', 'reranker', 'answerability', 'entailer']) {
+      for (const name of names.length > 0 ? names : ['embedder', 'reranker', 'answerability', 'checker', 'entailer']) {
         await prefetchModel(ROLES.get(name) ?? name, { onProgress });
         print(`${safe(ROLES.get(name) ?? name)} is ready.`);
       }
