@@ -1,6 +1,18 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { GroundwireError } from '../../core/errors.ts';
+import { GroundwireError, systemCodeOf } from '../../core/errors.ts';
+import { cacheWriteError } from '../cache.ts';
 import { withAdapter } from '../weights/adapter.ts';
 import { Safetensors } from '../weights/safetensors.ts';
 import type { Architecture } from './architecture.ts';
@@ -57,6 +69,21 @@ export function compileEncoder(files: EncoderFiles): void {
     }
   } finally {
     weights.close();
+  }
+}
+
+/** Builds a graph again in its place. It needs no lock: each file is replaced at once, by the same bytes in any process. */
+export function recompileEncoder(files: EncoderFiles): void {
+  let staging: string | undefined;
+  try {
+    staging = mkdtempSync(`${files.graph}.incomplete-`);
+    compileEncoder({ ...files, graph: staging });
+    mkdirSync(files.graph, { recursive: true });
+    for (const name of readdirSync(staging)) renameSync(join(staging, name), join(files.graph, name));
+  } catch (error) {
+    throw error instanceof GroundwireError || !systemCodeOf(error) ? error : cacheWriteError(files.graph, error);
+  } finally {
+    if (staging) rmSync(staging, { recursive: true, force: true });
   }
 }
 

@@ -81,7 +81,11 @@ async function run(session: InferenceSession, feeds: Record<string, Tensor>): Pr
 }
 
 async function load(files: EncoderFiles): Promise<LoadedEncoder> {
-  const session = await openSession(files.graph);
+  const session = await openSession(files.graph).catch(async () => {
+    // A cached graph may have been cut short, as by a copy that ran out of room.
+    (await import('../graph/compile.ts')).recompileEncoder(files);
+    return openSession(files.graph);
+  });
   const weights = new Safetensors(files.weights);
   const types = 'embeddings.token_type_embeddings.weight';
   const encoder = {
