@@ -37,6 +37,7 @@ export {
 } from './pipeline/create-verifier.ts';
 export { createLog } from './pipeline/watch/create-log.ts';
 export type { Log, LogRow } from './pipeline/watch/log-row.ts';
+export type { Verdict } from './pipeline/watch/watch.ts';
 export type { VerifierConfig } from './verify/config.ts';
 export type { VerifyInput } from './verify/input.ts';
 export type { ClaimResult, Verification } from './verify/result.ts';

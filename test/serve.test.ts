@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { readLog } from '../src/evaluate/read-log.ts';
 import { openIndex } from '../src/index.ts';
 import { folderWith, groundwire, jsonLines, ROOT } from './support/command.ts';
 import { NO_MODELS, QUESTION, ROW, spawnServer } from './support/http-server.ts';
@@ -62,6 +63,21 @@ describe('serve', () => {
     const [response] = await once(slow.end(JSON.stringify(ROW)), 'response');
     expect(await json(response)).toMatchObject({ verdict: 'ungrounded' });
     expect((await exited).status).toBe(0);
+  });
+
+  test('logs what it observes, refuses and verifies before it exits, and `verify` reads the log', async () => {
+    const log = join(folderWith(), 'traffic.jsonl');
+    const flags = [...NO_MODELS, '--on-ungrounded', 'observe', '--log', log];
+    const { child, exited, post } = await spawnServer([HANDBOOK, ...flags], { env: freshCache() });
+    await post('/v1/verify', ROW);
+    expect((await post('/v1/ask', { text: 'Who painted the Night Watch?' })).body.status).toBe('no-evidence');
+    expect((await post('/v1/ask', { text: QUESTION })).body.status).toBe('unverified');
+    child.kill('SIGTERM');
+    await exited;
+    const statuses = (await readLog(log)).map(({ value }) => value.status);
+    expect(statuses).toEqual(['flagged', 'no-evidence', 'answered']);
+    const { rows } = await groundwire(['verify', log, '--method', 'lexical', '--json']);
+    expect(rows().map(({ verdict }) => verdict)).toEqual(['ungrounded', 'grounded']);
   });
 
   test('with no source it only verifies, behind GROUNDWIRE_API_KEY', async () => {

@@ -4,6 +4,7 @@ import { openIndex, openSibling } from '../collection/open-index.ts';
 import { isIndex, locateSource, openSource } from '../collection/open-source.ts';
 import { validateSettings } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
+import { Watch } from '../pipeline/watch/watch.ts';
 import { Collections } from '../server/collections.ts';
 import { createService, type Service } from '../server/service.ts';
 import { warmIndex, warmVerifier } from '../server/warm.ts';
@@ -12,8 +13,9 @@ import { addLlmFlags, generatorOf, type LlmFlags } from './llm-flags.ts';
 import { refusePatternsOnIndex, warnOfProblems } from './source.ts';
 import { onProgress, warn } from './terminal.ts';
 import { addVerifierFlags, type VerifierFlags, verifierOf } from './verifier-flags.ts';
+import { addWatchFlags, type WatchFlags, watchOptionsOf } from './watch-flags.ts';
 
-export interface ServiceFlags extends SearchFlags, VerifierFlags, LlmFlags {}
+export interface ServiceFlags extends SearchFlags, VerifierFlags, LlmFlags, WatchFlags {}
 
 export interface PreparedService {
   readonly service: Service;
@@ -25,7 +27,7 @@ export interface PreparedService {
 
 export function addServiceFlags(command: Command): Command {
   command.argument('[source]', 'a folder, a file, an index file or a postgres:// URL; without one, it only verifies');
-  return addLlmFlags(addVerifierFlags(addSearchFlags(command)));
+  return addWatchFlags(addLlmFlags(addVerifierFlags(addSearchFlags(command))));
 }
 
 /** Checks the flags, but leaves the slow work for when the server is listening. `signal` cancels that work. */
@@ -41,6 +43,7 @@ export async function prepareService(
   const generator = generatorOf(flags);
   if (source !== undefined) refusePatternsOnIndex(source, flags);
   if (source !== undefined && !isIndex(source)) await locateSource(source);
+  const watch = new Watch(verifier, watchOptionsOf(flags));
 
   let opening: Promise<Collections> | undefined;
   const open = (): Promise<Collections> => {
@@ -51,13 +54,22 @@ export async function prepareService(
     return opening;
   };
   return {
-    service: createService({ verifier, generator, collections: source === undefined ? undefined : open, defaults }),
+    service: createService({
+      verifier,
+      watch,
+      generator,
+      collections: source === undefined ? undefined : open,
+      defaults,
+    }),
     async openSource() {
       if (source !== undefined) await warmIndex((await open()).main, { ...defaults, ...call });
     },
     loadVerifier: () => warmVerifier(verifier, call),
-    // A failure to open was reported where it happened.
-    close: async () => (await opening?.catch(() => undefined))?.close(),
+    async close() {
+      await watch.flush();
+      // A failure to open was reported where it happened.
+      await (await opening?.catch(() => undefined))?.close();
+    },
   };
 }
 

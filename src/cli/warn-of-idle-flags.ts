@@ -23,6 +23,11 @@ export function warnOfIdleFlags(command: Command): void {
     // A request may choose another gate or guard, so the flags below still count.
     return;
   }
+  idle(
+    flags.onUngrounded === 'observe' && !flags.log,
+    ['--on-ungrounded'],
+    'but skip the check, with observe and no --log',
+  );
   idle(flags.gate === 'off', ['--sigma', '--false-alarm-rate'], 'with --gate off');
   idle(flags.guard !== 'filter', ['--leverage-percentile', '--leverage-pool'], 'without --guard filter');
   idle(!flags.requireAnswer, ['--reader'], 'without --require-answer');

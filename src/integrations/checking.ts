@@ -3,39 +3,51 @@
 import type { CallOptions } from '../core/call.ts';
 import type { Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
-import type { AskResult } from '../pipeline/ask.ts';
+import {
+  type Checked,
+  type CheckedDraft,
+  type Exchange,
+  type Verdict,
+  WATCH_KEYS,
+  Watch,
+  type WatchOptions,
+} from '../pipeline/watch/watch.ts';
 import type { VerifyInput } from '../verify/input.ts';
-import type { CheckedAnswer, Outcome } from '../verify/release/outcome.ts';
-import { hidesUnbacked, markUnbacked, type Policy } from '../verify/release/policy.ts';
+import type { Outcome } from '../verify/release/outcome.ts';
+import { hidesUnbacked, MARK, markUnbacked, type Policy } from '../verify/release/policy.ts';
 import { type Rejected, type ReleaseRequest, release } from '../verify/release/release.ts';
 import type { Verifier } from '../verify/verifier.ts';
 
-/** The fields of `ask`'s result. `answer` is without marks or notice, and "unverified" means that the check failed. */
-export type Checked = Pick<AskResult, 'status' | 'answer' | 'verification'>;
+export type { Checked, Verdict };
 
-export interface CheckOptions<Policies extends Policy = Policy> {
+export interface CheckOptions<Policies extends Policy = Policy> extends WatchOptions {
   /** `createVerifier()`, or the client. */
   readonly verifier: Pick<Verifier, 'verify'>;
-  /** Default "flag", which puts a mark after each unbacked claim. */
+  /** Default "flag", which puts a mark after each unbacked claim. "observe" changes nothing, and checks afterwards. */
   readonly onUngrounded?: Policies;
+  /** What "flag" adds. Default "[not backed by the sources]". */
+  readonly mark?: string;
   /** What the reader sees in place of an answer. */
   readonly notice?: string;
-  /** Called for each answer. `draft` is what the LLM wrote, so it holds any text that was withheld or dropped. */
-  readonly onVerdict?: (result: Checked & { readonly draft?: CheckedAnswer }) => void | Promise<void>;
-  /** Without it, a check that fails also fails the call. With it, the answer goes on as "unverified". */
-  readonly onError?: (error: unknown) => void | Promise<void>;
+  /** Without it, a check that fails also fails the call, unless it is observed. With it, the answer goes on as "unverified". */
+  readonly onError?: WatchOptions['onError'];
 }
 
 export const CHECK_KEYS: Keys<CheckOptions> = {
   verifier: true,
   onUngrounded: true,
+  mark: true,
   notice: true,
-  onVerdict: true,
-  onError: true,
+  ...WATCH_KEYS,
 };
 
-export interface Reply extends Pick<CallOptions, 'signal'> {
-  readonly question: string;
+/** Options that have been checked, with every default filled in. */
+export interface Checking extends Required<Pick<CheckOptions, 'mark' | 'notice'>>, Pick<CheckOptions, 'onError'> {
+  readonly watch: Watch;
+  readonly policy: Policy;
+}
+
+export interface Reply extends Pick<CallOptions, 'signal'>, Pick<Exchange, 'question' | 'gate'> {
   readonly context: () => VerifyInput['context'] | Promise<VerifyInput['context']>;
   /** Whole, or as it is written. */
   readonly answer: string | AsyncIterable<string>;
@@ -44,39 +56,49 @@ export interface Reply extends Pick<CallOptions, 'signal'> {
   readonly retry?: (rejected: Rejected) => Promise<string | undefined>;
 }
 
-export type CheckedDraft = Checked & { readonly draft?: CheckedAnswer };
+export interface Released {
+  readonly result: Checked;
+  /** Tells the callback and the log. */
+  report(): Promise<void>;
+}
 
-export const NOTICE = "I can't answer that from the sources.";
+const NOTICE = "I can't answer that from the sources.";
 const UNCHECKED = '[not checked against the sources]';
 
-export function validateCheckOptions(options: CheckOptions, policies: readonly Policy[]): void {
-  const { verifier, onUngrounded, notice = NOTICE } = options;
-  demand(typeof verifier?.verify === 'function', 'verifier', 'the result of createVerifier(), or the client', verifier);
-  demandOneOf('onUngrounded', onUngrounded, policies);
+export function checkingOf(options: CheckOptions, policies: readonly Policy[]): Checking {
+  const { verifier, onUngrounded: policy = 'flag', mark = MARK, notice = NOTICE } = options;
+  const watch = new Watch(verifier, options);
+  demandOneOf('onUngrounded', policy, policies);
+  demand(typeof mark === 'string', 'mark', 'a string', mark);
   demand(typeof notice === 'string', 'notice', 'a string', notice);
+  return { watch, policy, mark, notice, onError: policy === 'observe' ? watch.warn : options.onError };
 }
 
 /** Yields what the reader may see, with its marks. When the answer returned is null, nothing was yielded. */
 export async function* releaseMarked(
-  { verifier, onUngrounded: policy = 'flag', onError }: CheckOptions,
-  { question, context, answer, smallTalk, retry, signal }: Reply,
-): AsyncGenerator<{ readonly text: string }, CheckedDraft> {
+  { watch, policy, mark, onError }: Checking,
+  reply: Reply,
+): AsyncGenerator<{ readonly text: string }, Released> {
+  const { question, gate, answer, smallTalk, retry, signal } = reply;
+  const check = watch.begin();
   const recording = new Recording(answer);
+  let context: Exchange['context'] = [];
   let released = '';
   let outcome: Outcome | undefined;
   try {
+    context = await reply.context();
     const request: ReleaseRequest = {
       question,
-      context: await context(),
+      context,
       answer: smallTalk || typeof answer === 'string' ? await recording.whole() : recording,
       policy: smallTalk ? 'flag' : policy,
       retry: (rejected) => recording.replace(async () => retry?.(rejected)),
     };
-    for await (const event of release(verifier, request, { signal })) {
+    for await (const event of release(check, request, { signal })) {
       if (event.type === 'outcome') outcome = event;
       else if (!smallTalk) {
         released += event.text;
-        yield { text: markUnbacked(event.text, event.claims, event.start) };
+        yield { text: markUnbacked(event.text, event.claims, event.start, mark) };
       }
     }
   } catch (error) {
@@ -84,19 +106,34 @@ export async function* releaseMarked(
     await onError(error);
   }
 
+  const written = await recording.whole();
+  const ended = ({ draft, ...result }: CheckedDraft): Released => ({
+    result,
+    report: () => check.report({ question, context, gate, policy }, { ...result, draft }, written),
+  });
   const draft = outcome?.draft;
   // A reply to "Thanks" that makes up a fact gives way to a stock one: a mark or a refusal would be out of place.
-  if (smallTalk) {
+  if (smallTalk && policy !== 'observe') {
     const shown = draft && outcome?.status !== 'flagged' ? draft : { answer: smallTalk, verification: null };
     yield { text: shown.answer };
-    return { status: 'small-talk', ...shown, draft };
+    return ended({ status: 'small-talk', ...shown, draft });
   }
-  if (outcome) return { status: outcome.status, answer: null, verification: null, ...outcome.shown, draft };
+  if (outcome) {
+    const status = smallTalk && outcome.status !== 'flagged' ? 'small-talk' : outcome.status;
+    return ended({ status, answer: null, verification: null, ...outcome.shown, draft });
+  }
 
-  const whole = await recording.whole();
-  if (hidesUnbacked(policy)) return { status: 'unverified', answer: released || null, verification: null };
-  yield { text: `${whole.slice(released.length).trimEnd()}\n\n${UNCHECKED}` };
-  return { status: 'unverified', answer: whole, verification: null };
+  if (hidesUnbacked(policy)) return ended({ status: 'unverified', answer: released || null, verification: null });
+  yield { text: `${written.slice(released.length).trimEnd()}\n\n${UNCHECKED}` };
+  return ended({ status: 'unverified', answer: written, verification: null });
+}
+
+/** Reads past the text. */
+export async function resultOf(texts: ReturnType<typeof releaseMarked>): Promise<Released> {
+  for (;;) {
+    const { done, value } = await texts.next();
+    if (done) return value;
+  }
 }
 
 /** The LLM's text. It can still be read to its end when the check has given up, and tells its own failure from that. */

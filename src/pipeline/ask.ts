@@ -10,7 +10,6 @@ import { demandOptions, type Keys } from '../core/options.ts';
 import { type Question, questionText } from '../core/question.ts';
 import { demandCount, demandKind } from '../core/validate.ts';
 import { needsWholeAnswer } from '../verify/release/policy.ts';
-import { release } from '../verify/release/release.ts';
 import type { Verifier } from '../verify/verifier.ts';
 import { cite } from './citations.ts';
 import { ECHO } from './create-generator.ts';
@@ -25,16 +24,21 @@ import {
   checkedResult,
   isRefusal,
   NOT_SEARCHED,
+  observedResult,
   plainEvents,
   resultOf,
 } from './result.ts';
+import { type Flushable, WATCH_KEYS, Watch, type WatchOptions } from './watch/watch.ts';
+import { enforce, exchangeOf, observe, reportUnanswered } from './watch/watched.ts';
 
 export type { AskEvent, AskOptions, AskResult, Comparison };
 
 async function* ask(parts: Parts, request: AskRequest): Events {
   if (request.smallTalk) return yield* plainEvents('small-talk', NOT_SEARCHED, request.smallTalk);
   const found = await search(parts, request);
-  yield* found.hasEvidence ? parts.answer(parts, request, found) : plainEvents('no-evidence', found);
+  if (found.hasEvidence) return yield* parts.answer(parts, request, found);
+  await reportUnanswered(parts.watch, exchangeOf(found, request.policy));
+  yield* plainEvents('no-evidence', found);
 }
 
 /** Makes the question stand alone, retrieves behind the guard, and has the gate decide. */
@@ -52,7 +56,7 @@ async function search({ collection, generator }: Parts, request: AskRequest): Pr
 
 /** Drafts an answer from the evidence, releases what the policy allows of it, and cites. */
 async function* answer(parts: Parts, request: AskRequest, found: ConversationSearch): Events {
-  const { collection, generator, verifier, write } = parts;
+  const { collection, generator, verifier, watch, write } = parts;
   const { asked, policy, includeDraft, call } = request;
   const question = found.searchedQuestion ?? '';
   const focus = focusOf(asked, question);
@@ -62,12 +66,14 @@ async function* answer(parts: Parts, request: AskRequest, found: ConversationSea
     ? { evidence: found.evidence, ...(await write(generator, { question, evidence: found.evidence, logprobs }, call)) }
     : await quote(collection, focus, found, call);
 
-  const context = evidence.map(({ documentId, text }) => ({ id: documentId, text }));
-  for await (const event of release(verifier, { ...draft, question, context, policy }, call)) {
+  const exchange = exchangeOf(found, policy, evidence);
+  const making = { ...draft, found, focus, evidence };
+  if (policy === 'observe')
+    return yield { type: 'result', result: observedResult(yield* observe(watch, exchange, draft), making) };
+  for await (const event of enforce(watch, exchange, draft, call)) {
     if (event.type === 'outcome') {
       const citations = await cite(collection, evidence, event.shown?.verification.claims ?? []);
-      const making = { ...draft, found, focus, evidence, citations };
-      yield { type: 'result', result: checkedResult(event, making, includeDraft) };
+      yield { type: 'result', result: checkedResult(event, { ...making, citations }, includeDraft) };
     } else if (!isRefusal(event)) yield event;
   }
 }
@@ -82,11 +88,12 @@ type Events = AsyncGenerator<AskEvent, void>;
 
 interface Parts extends Pick<PipelineOptions, 'generator'>, Required<Pick<PipelineOptions, 'verifier'>> {
   readonly collection: Collection;
+  readonly watch: Watch;
   readonly write: typeof generate;
   readonly answer: typeof answer;
 }
 
-export interface PipelineOptions {
+export interface PipelineOptions extends WatchOptions {
   readonly index: Index;
   /** Without one, the answer quotes the sources. */
   readonly generator?: Generator;
@@ -104,11 +111,18 @@ export interface Pipeline {
   compare(question: Question, options?: AskOptions & { readonly k?: number }): Promise<Comparison>;
 }
 
-export function createPipeline(options: PipelineOptions): Pipeline {
+export function createPipeline(options: PipelineOptions): Pipeline & Flushable {
   validateOptions(options);
   const { index, generator, verifier = createVerifier() } = options;
+  const watch = new Watch(verifier, options);
+  return { ...pipelineOf(index, { generator, verifier, watch }), flush: watch.flush };
+}
+
+/** A server's pipelines share one watch. */
+export function pipelineOf(index: Index, shared: Pick<Parts, 'generator' | 'verifier' | 'watch'>): Pipeline {
+  const { generator, verifier, watch } = shared;
   const collection = collectionOf(index);
-  const parts = { collection, generator, verifier, write: generate, answer: generator === ECHO ? showPrompt : answer };
+  const parts = { ...shared, collection, write: generate, answer: generator === ECHO ? showPrompt : answer };
   return {
     ask: async (question, call = {}) => resultOf(ask(parts, await readRequest(collection, 'ask', question, call))),
     async *stream(question, call = {}) {
@@ -119,7 +133,10 @@ export function createPipeline(options: PipelineOptions): Pipeline {
     },
     async search(question, call = {}) {
       const request = await readRequest(collection, 'search', question, call);
-      return request.smallTalk ? NOT_SEARCHED : search(parts, request);
+      if (request.smallTalk) return NOT_SEARCHED;
+      const found = await search(parts, request);
+      await reportUnanswered(watch, exchangeOf(found, null));
+      return found;
     },
     async compare(question, call = {}) {
       const request = await readRequest(collection, 'compare', question, call);
@@ -130,19 +147,19 @@ export function createPipeline(options: PipelineOptions): Pipeline {
       const nearest = await plainTopK(collection, isFollowUp ? searchedQuestion! : question, k, call);
       const found = { ...nearest, searchedQuestion: searchedQuestion ?? request.asked, isFollowUp };
       const flagging = { ...request, policy: 'flag' } as const;
-      const topK = found.hasEvidence ? parts.answer(parts, flagging, found) : plainEvents('no-evidence', found);
+      // Top-k's answer is not the application's, so it stays out of the log.
+      const unwatched = { ...parts, watch: new Watch(verifier) };
+      const topK = found.hasEvidence ? parts.answer(unwatched, flagging, found) : plainEvents('no-evidence', found);
       return { gated, topK: await resultOf(topK) };
     },
   };
 }
 
 function validateOptions(options: PipelineOptions): void {
-  const keys: Keys<PipelineOptions> = { index: true, generator: true, verifier: true };
+  const keys: Keys<PipelineOptions> = { index: true, generator: true, verifier: true, ...WATCH_KEYS };
   demandOptions('createPipeline', options, keys);
-  const { generator, verifier } = options;
+  const { generator } = options;
   const isGenerator = typeof generator?.id === 'string' && typeof generator.generate === 'function';
   const requirement = 'the result of createGenerator(), or an object with `id` and `generate`';
   demandKind(generator === undefined || isGenerator, 'generator', requirement, generator);
-  const isVerifier = verifier === undefined || typeof verifier?.verify === 'function';
-  demandKind(isVerifier, 'verifier', 'the result of createVerifier(), or the client', verifier);
 }

@@ -19,7 +19,8 @@ export interface ConversationOptions extends SearchOptions {
 export interface AskOptions extends ConversationOptions {
   /**
    * For an answer with an unbacked claim. "flag", the default, reports the claim, "redact" drops it, "withhold" drops
-   * the answer, and "retry" tells the LLM once what was unbacked, and flags what still is.
+   * the answer, and "retry" tells the LLM once what was unbacked, and flags what still is. "observe" gives the answer
+   * unchecked, and tells the pipeline's `onVerdict` and `log` afterwards.
    */
   readonly onUngrounded?: Policy;
   /** Adds a redacted, withheld or declined draft to the result. */

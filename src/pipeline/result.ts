@@ -15,7 +15,8 @@ export interface ConversationSearch extends SearchResult {
 export interface AskResult extends ConversationSearch {
   /**
    * "flagged" has a claim that the evidence doesn't back, and "redacted" had one. The answer is null for "no-evidence",
-   * "declined" (the LLM's own refusal) and "withheld". "small-talk" is a stock reply, and "unverified" echo's prompt.
+   * "declined" (the LLM's own refusal) and "withheld". "small-talk" is a stock reply, and "unverified" an
+   * answer that is only observed, or echo's prompt.
    */
   readonly status:
     | 'answered'
@@ -76,17 +77,29 @@ export function isRefusal({ start, claims }: CheckedPiece): boolean {
 }
 
 export function checkedResult({ status, shown, draft }: Outcome, making: Making, includeDraft: boolean): AskResult {
-  const { found, focus, evidence, citations } = making;
+  const { found, evidence, citations } = making;
+  const answered = shown && status !== 'declined' ? { ...shown, evidence, citations } : undefined;
+  const result = { ...plainResult(status, found), ...answered, ...cautions(making, draft.verification.warnings) };
+  return includeDraft && result.answer !== draft.answer ? { ...result, draft } : result;
+}
+
+export function observedResult(answer: string, making: Omit<Making, 'citations'>): AskResult {
+  return { ...plainResult('unverified', making.found, answer), evidence: making.evidence, ...cautions(making, []) };
+}
+
+function cautions(
+  making: Omit<Making, 'citations'>,
+  ofCheck: readonly string[],
+): Pick<AskResult, 'truncated' | 'warnings'> {
+  const { found, focus, evidence } = making;
   const truncated = making.wasTruncated?.() ?? false;
   const warnings = [
     ...found.warnings,
     ...unmentionedWarnings(focus, evidence),
-    ...draft.verification.warnings,
+    ...ofCheck,
     ...(truncated ? [TRUNCATED] : []),
   ];
-  const answered = shown && status !== 'declined' ? { ...shown, evidence, citations } : undefined;
-  const result = { ...plainResult(status, found), ...answered, truncated, warnings };
-  return includeDraft && result.answer !== draft.answer ? { ...result, draft } : result;
+  return { truncated, warnings };
 }
 
 export async function resultOf(events: AsyncIterable<AskEvent> | Iterable<AskEvent>): Promise<AskResult> {

@@ -4,9 +4,10 @@ import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';
 import { pick } from '../core/options.ts';
-import { type AskEvent, type AskOptions, type AskResult, createPipeline, type Pipeline } from '../pipeline/ask.ts';
+import { type AskEvent, type AskOptions, type AskResult, type Pipeline, pipelineOf } from '../pipeline/ask.ts';
 import type { Verifier } from '../pipeline/create-verifier.ts';
 import { CONVERSATION_KEYS } from '../pipeline/request.ts';
+import { Watch } from '../pipeline/watch/watch.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Collections, Lease } from './collections.ts';
 import { optionsOf, questionOf } from './options.ts';
@@ -15,6 +16,8 @@ import type { AskRequest, SearchRequest, VerifyRequest } from './schemas/request
 export interface ServiceOptions {
   readonly verifier: Verifier;
   readonly generator?: Generator;
+  /** Is told of each question and verdict. It must have the same verifier. */
+  readonly watch?: Watch;
   /** Without them, the service only verifies. Questions wait while the source is being indexed. */
   readonly collections?: () => Promise<Collections>;
   /** For what a request leaves unsaid. Its `where` always holds. */
@@ -32,7 +35,8 @@ export interface Service {
   stream(request: AskRequest, call: CallOptions, onEvent: (event: AskEvent) => void): Promise<void>;
 }
 
-export function createService({ verifier, generator, collections, defaults = {} }: ServiceOptions): Service {
+export function createService(options: ServiceOptions): Service {
+  const { verifier, watch = new Watch(verifier), generator, collections, defaults = {} } = options;
   async function lease(name: string | undefined): Promise<Lease> {
     if (!collections) {
       const message = 'This server only verifies. To search and ask, start it with a source: `groundwire serve docs`.';
@@ -49,7 +53,7 @@ export function createService({ verifier, generator, collections, defaults = {} 
     const question = questionOf(request);
     const { index, release } = await lease(request.collection);
     try {
-      const pipeline = createPipeline({ index, generator, verifier });
+      const pipeline = pipelineOf(index, { generator, verifier, watch });
       return await run(pipeline, question, { ...optionsOf(request, defaults), ...call });
     } finally {
       await release();
@@ -59,7 +63,11 @@ export function createService({ verifier, generator, collections, defaults = {} 
   return {
     hasSource: collections !== undefined,
     verify: ({ question, answer, context, logprobs }, call) =>
-      verifier.verify({ question: question ?? '', answer, context, logprobs: logprobs ?? undefined }, call),
+      watch.verify(
+        { question: question ?? '', context, gate: null, policy: null },
+        { answer, logprobs: logprobs ?? undefined },
+        call,
+      ),
     search: (request, call) =>
       answer(request, call, (pipeline, question, options = {}) =>
         pipeline.search(question, pick(options, CONVERSATION_KEYS)),

@@ -1,4 +1,4 @@
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { openIndex } from '../../src/collection/open-index.ts';
 import { createVerifier } from '../../src/pipeline/create-verifier.ts';
 
@@ -24,6 +24,20 @@ export function failingAfter(count) {
   return {
     verify: (input) => (calls++ < count ? verifier.verify(input) : Promise.reject(new Error('out of memory'))),
   };
+}
+
+/** Gives no verdict until it is released. */
+export function heldVerifier() {
+  let release: () => void;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  return { release, verify: vi.fn((input) => released.then(() => verifier.verify(input))) };
+}
+
+export function memoryLog() {
+  const rows = [];
+  return { rows, append: async (row) => void rows.push(row) };
 }
 
 export async function planIndex() {

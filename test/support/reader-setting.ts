@@ -85,6 +85,7 @@ export async function variablesFor(page, code, index) {
     }),
     'docs/generation.md': () => ({ createGenerator: (id) => ({ id, generate: async () => ({ text: answer }) }) }),
     'docs/guard.md': () => ({ passages, questions, vector: passages[0] }),
+    'docs/production.md': () => ({ model: llmFor(code) }),
     'docs/published-methods.md': () => ({ rows: passages }),
     'docs/integrations.md': () => ({
       ...{ RunnablePassthrough, verifyingMiddleware, expect, passages: [answer], tenant: 'acme', filter: undefined },

@@ -18,8 +18,9 @@ import { type Processed, processRows } from '../rows.ts';
 import { withSource } from '../source.ts';
 import { excerpt, printJson, styled, warnIfFile, write } from '../terminal.ts';
 import { addVerifierFlags, readJson, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
+import { addWatchFlags, type WatchFlags, watchOptionsOf } from '../watch-flags.ts';
 
-interface Flags extends ReportFlags, SearchFlags, LlmFlags, VerifierFlags {
+interface Flags extends ReportFlags, SearchFlags, LlmFlags, VerifierFlags, WatchFlags {
   readonly questions?: string;
   readonly messages?: string;
   readonly check?: boolean;
@@ -52,6 +53,7 @@ export function addQuestionCommands(program: Command): void {
       render: (result, { stream }) => (stream && result.answer !== null ? renderNotes(result) : renderAnswer(result)),
     }),
   );
+  addWatchFlags(ask);
   define(program.command('search').description('find the evidence for a question, or none'), {
     run: (pipeline, question, options) => pipeline.search(question, options),
     fails: ({ refusal }) => refusal !== null,
@@ -101,7 +103,7 @@ function define<Result extends { readonly warnings: readonly string[] }>(
       validateMessages(earlier);
       const models = { generator: generatorOf(flags), verifier: await verifierOf(flags) };
       await withSource(source, flags, async (index) => {
-        const pipeline = createPipeline({ index, ...models });
+        const pipeline = createPipeline({ index, ...models, ...watchOptionsOf(flags) });
         const processed = await processRows(rows, {
           ...flags,
           single,
@@ -110,7 +112,10 @@ function define<Result extends { readonly warnings: readonly string[] }>(
           async process([row]) {
             // The pipeline checks their shape.
             const messages = (row!.messages as Message[] | undefined) ?? earlier;
-            return [await run(pipeline, row!, { ...options, messages }, flags)];
+            const result = await run(pipeline, row!, { ...options, messages }, flags);
+            // A file of questions would outrun its observed checks, and have them shed.
+            await pipeline.flush();
+            return [result];
           },
           fails,
           render: (result, row, id) =>

@@ -35,7 +35,7 @@ export function renderNotes(result: AskResult): string {
   return [
     '',
     status === 'unverified'
-      ? styled('yellow', 'Unverified: this is the prompt that an LLM would get, not an answer.')
+      ? styled('yellow', 'Unverified: this is the prompt that an LLM would get, or an answer that is only observed.')
       : [],
     status === 'redacted' ? styled('yellow', "Redacted: what the sources don't back was dropped.") : [],
     draft ? `${styled('dim', 'Draft:')} ${safe(draft.answer)}` : [],

@@ -12,9 +12,11 @@ import { describe, expect, test, vi } from 'vitest';
 import {
   ANNUAL,
   failingAfter,
+  heldVerifier,
   MADE_UP,
   MARK,
   MONTHLY,
+  memoryLog,
   NOTICE,
   OFF_TOPIC,
   planIndex,
@@ -201,6 +203,62 @@ describe.each([
     expect(onError.mock.calls.map(([{ message }]) => message)).toEqual(['out of memory', 'offline']);
   });
 
+  test('the mark can be chosen', async () => {
+    expect((await run(modelOf(MADE_UP), { context, mark: '($&?)' })).text).toBe(`${MADE_UP} ($&?)`);
+    expect(await run(modelOf(mixed), { context, mark: '' })).toMatchObject({ status: 'flagged', text: mixed });
+  });
+
+  describe('observed', () => {
+    async function observed(model, options, call) {
+      const log = memoryLog();
+      const middleware = verifyingMiddleware({ verifier, onUngrounded: 'observe', log, ...options });
+      const watched = wrapLanguageModel({ model, middleware });
+      const result = await through({ model: watched, stopWhen: stepCountIs(3), prompt: QUESTION, ...call });
+      return { result, rows: log.rows, flush: middleware.flush };
+    }
+
+    test('the answer is untouched, and waits for neither its context nor its check', async () => {
+      const [held, given, controller] = [heldVerifier(), vi.fn(context), new AbortController()];
+      const options = { context: given, verifier: held };
+      const { result, rows, flush } = await observed(modelOf(` ${mixed}\n`), options, {
+        abortSignal: controller.signal,
+      });
+      expect([result.text, result.status, given.mock.calls]).toEqual([` ${mixed}\n`, undefined, []]);
+      controller.abort();
+      held.release();
+      expect(await flush()).toEqual({ checked: 1, failed: 0, shed: 0 });
+      expect(rows).toMatchObject([{ status: 'flagged', question: QUESTION, answer: result.text, context: context() }]);
+    });
+
+    test("an agent's answer gets one row, with what the gate decided", async () => {
+      const call = { prompt: OFF_TOPIC, tools: { search: createSearchTool(await planIndex()) } };
+      const { rows, flush } = await observed(
+        modelOf(['Let me look that up.', searchFor(OFF_TOPIC)], MADE_UP),
+        {},
+        call,
+      );
+      await flush();
+      expect(rows).toMatchObject([{ status: 'flagged', answer: MADE_UP, context: [], gate: { hasEvidence: false } }]);
+    });
+
+    test('a made-up reply to thanks is reported as the reader saw it', async () => {
+      const { rows, flush } = await observed(modelOf(MADE_UP), {}, { prompt: 'Thanks!' });
+      await flush();
+      expect(rows).toMatchObject([{ status: 'flagged', answer: MADE_UP }]);
+    });
+
+    test.each([{ verifier: failingAfter(0) }, { context: () => Promise.reject(new Error('offline')) }])(
+      'a failure goes to onError alone',
+      async (options) => {
+        const onError = vi.fn();
+        const { result, rows, flush } = await observed(modelOf(mixed), { ...options, onError });
+        expect([result.text, await flush()]).toEqual([mixed, { checked: 0, failed: 1, shed: 0 }]);
+        expect(rows).toMatchObject([{ status: 'unverified', answer: mixed, verification: null }]);
+        expect(onError).toHaveBeenCalledOnce();
+      },
+    );
+  });
+
   test('structured output is refused', async () => {
     await expect(run(modelOf('{}'), {}, { output: Output.json() })).rejects.toThrow('Structured output');
   });
@@ -225,6 +283,10 @@ describe('a stream', () => {
     controller.error(new Error('connection reset'));
     await expect(next()).rejects.toThrow('connection reset');
     expect(onError).not.toHaveBeenCalled();
+  });
+
+  test('that is observed passes each chunk on at once', async () => {
+    expect(await live({ onUngrounded: 'observe' }).next()).toBe(`${MONTHLY} ${MADE_UP} The fee `);
   });
 
   test('stops the model when the check fails', async () => {

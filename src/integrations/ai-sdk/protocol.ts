@@ -1,4 +1,5 @@
 // The little that the middleware reads of the AI SDK's language model protocol. Versions 3 and 4 agree on it.
+import { isRecord } from '../tool-results.ts';
 
 export type ProviderMetadata = Readonly<Record<string, unknown>>;
 
@@ -56,8 +57,4 @@ export function addUsage(first: unknown, second: unknown): unknown {
   return Object.fromEntries(
     Object.keys({ ...first, ...second }).map((key) => [key, addUsage(first[key], second[key])]),
   );
-}
-
-export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,7 +1,9 @@
 import type { Evidence } from '../../collection/search/search.ts';
 import { type Searchable, searcherOf } from '../searching.ts';
-import { conversationOf } from './prompt.ts';
-import { isRecord, type ModelMessage } from './protocol.ts';
+import { conversationOf } from '../step.ts';
+import { isRecord } from '../tool-results.ts';
+import { historyOf } from './prompt.ts';
+import type { ModelMessage } from './protocol.ts';
 
 interface Input {
   readonly question: string;
@@ -66,7 +68,7 @@ export function createSearchTool<Options>(index: Searchable<Options>, options?: 
     description: DESCRIPTION,
     inputSchema: INPUT,
     async execute({ question }, call) {
-      const { messages } = conversationOf(call.messages);
+      const { messages } = conversationOf(historyOf(call.messages));
       const found = await search({ question, messages, signal: call.abortSignal });
       const evidence = found.map(({ similarity, zScore, pValue, answerProbability, metadata, ...passage }) => passage);
       return evidence.length > 0 ? { hasEvidence: true, evidence } : { hasEvidence: false, evidence, note: NOTHING };

@@ -1,13 +1,13 @@
+import type { Call } from './call.ts';
 import type { CallParams, Part } from './protocol.ts';
-import type { Step } from './step.ts';
 
 /** The parts that don't end a run of text. A provider that cites sources starts a block at each, even in a sentence. */
 const WITHIN_TEXT = new Set(['text-start', 'text-delta', 'text-end', 'source', 'raw', 'response-metadata']);
 
 /** The model's stream, with each run of text as one block whose sentences come once they have been checked. */
-export function checkedStream(step: Step<CallParams>, stream: ReadableStream<Part>): ReadableStream<Part> {
+export function checkedStream(call: Call<CallParams>, stream: ReadableStream<Part>): ReadableStream<Part> {
   const reader = stream.getReader();
-  const parts = checkedParts(step, async () => (await reader.read()).value);
+  const parts = checkedParts(call, async () => (await reader.read()).value);
   return new ReadableStream({
     async pull(controller) {
       try {
@@ -24,7 +24,25 @@ export function checkedStream(step: Step<CallParams>, stream: ReadableStream<Par
   });
 }
 
-async function* checkedParts(step: Step<CallParams>, read: () => Promise<Part | undefined>): AsyncGenerator<Part> {
+/** The model's stream as it is. `onFinish` gets what it held, as `doGenerate` would give it, before the reader sees its end. */
+export function observedStream(
+  stream: ReadableStream<Part>,
+  onFinish: (content: Part[]) => void,
+): ReadableStream<Part> {
+  const content: Part[] = [];
+  return stream.pipeThrough(
+    new TransformStream({
+      transform(part, controller) {
+        if (part.type === 'text-delta') content.push({ type: 'text', text: part.delta });
+        else if (part.type === 'tool-call' || part.type === 'tool-result') content.push(part);
+        else if (part.type === 'finish') onFinish(content);
+        controller.enqueue(part);
+      },
+    }),
+  );
+}
+
+async function* checkedParts(call: Call<CallParams>, read: () => Promise<Part | undefined>): AsyncGenerator<Part> {
   let part = await read();
   let opening: Part | undefined;
   let blocks = 0;
@@ -41,7 +59,7 @@ async function* checkedParts(step: Step<CallParams>, read: () => Promise<Part | 
   async function* block(): AsyncGenerator<Part> {
     const id = `${part!.id}-checked-${blocks++}`;
     let isOpen = false;
-    for await (const { text: delta } of step.release(deltas(), () => part?.type.startsWith('tool-') ?? false)) {
+    for await (const { text: delta } of call.step.release(deltas(), () => part?.type.startsWith('tool-') ?? false)) {
       yield* passing.splice(0);
       if (!isOpen) yield { ...opening, type: 'text-start', id };
       isOpen = true;
@@ -56,9 +74,9 @@ async function* checkedParts(step: Step<CallParams>, read: () => Promise<Part | 
       yield* block();
       continue;
     }
-    step.note(part);
+    call.note(part);
     if (part.type === 'text-start') opening = part;
-    if (!part.type.startsWith('text-')) yield part.type === 'finish' ? step.finish(part) : part;
+    if (!part.type.startsWith('text-')) yield part.type === 'finish' ? call.finish(part) : part;
     part = await read();
   }
 }

@@ -1,5 +1,5 @@
 // groundwire/langchain
-export type { Checked } from '../checking.ts';
+export type { Checked, Verdict } from '../checking.ts';
 export type { QuestionInput } from './conversation.ts';
 export { createGatedRetriever, createRetriever, type GatedRetriever, hitsFrom } from './retrievers.ts';
 export { type AnswerInput, type VerificationOptions, type VerifiedOutput, withVerification } from './verification.ts';

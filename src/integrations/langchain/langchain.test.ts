@@ -11,6 +11,7 @@ import {
   MADE_UP,
   MARK,
   MONTHLY,
+  memoryLog,
   NOTICE,
   OFF_TOPIC,
   planIndex,
@@ -102,6 +103,26 @@ describe('withVerification', () => {
     const output = await verified.invoke({ question: OFF_TOPIC, context: [] });
     expect(output).toEqual({ status: 'no-evidence', text: 'No idea.', answer: null, verification: null });
     expect(chain).not.toHaveBeenCalled();
+  });
+
+  test('observed, the chain runs even with no evidence, and its chunks are untouched', async () => {
+    const log = memoryLog();
+    const verified = saying(MONTHLY, { onUngrounded: 'observe', log });
+    const [context, chunks] = [[], []];
+    for await (const chunk of await verified.stream({ question: QUESTION, context })) chunks.push(chunk);
+    expect(chunks.pop()).toEqual({ text: '', status: 'unverified', answer: MONTHLY, verification: null });
+    expect([chunks.map(({ text }) => text), log.rows]).toEqual([[...MONTHLY], []]);
+    context.push(MONTHLY);
+    await verified.flush();
+    expect(log.rows).toMatchObject([{ status: 'flagged', answer: MONTHLY, gate: { hasEvidence: false } }]);
+  });
+
+  test('observed, a context that the check can not read fails no call', async () => {
+    const onError = vi.fn();
+    const verified = saying(MONTHLY, { onUngrounded: 'observe', onError });
+    expect((await verified.invoke({ question: QUESTION, context: [{ text: 12 }] })).text).toBe(MONTHLY);
+    await verified.flush();
+    expect(onError.mock.calls).toMatchObject([[{ code: 'INVALID_INPUT' }]]);
   });
 
   test('earlier assistant text is no evidence', async () => {

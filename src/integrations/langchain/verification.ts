@@ -5,15 +5,17 @@ import { smallTalkReply } from '../../conversation/small-talk.ts';
 import { standaloneQuestion } from '../../conversation/standalone.ts';
 import { demandOptions } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
+import type { Flushable } from '../../pipeline/watch/watch.ts';
 import type { VerifyInput } from '../../verify/input.ts';
 import {
   CHECK_KEYS,
   type Checked,
-  type CheckedDraft,
+  type Checking,
   type CheckOptions,
-  NOTICE,
+  checkingOf,
+  type Reply,
   releaseMarked,
-  validateCheckOptions,
+  resultOf,
 } from '../checking.ts';
 import { type QuestionInput, turnOf } from './conversation.ts';
 
@@ -28,39 +30,68 @@ export interface VerifiedOutput extends Checked {
 }
 
 /** "retry" is left out, since only the chain knows its prompt. */
-const POLICIES = ['flag', 'redact', 'withhold'] as const;
+const POLICIES = ['flag', 'redact', 'withhold', 'observe'] as const;
 
 export type VerificationOptions = CheckOptions<(typeof POLICIES)[number]>;
 
-/** Runs a chain that answers from `context`, and checks its answer. With no context, the chain is not run. */
+/** Runs a chain that answers from `context`, and checks its answer. With no context, it is run only to be observed. */
 export function withVerification<Input extends AnswerInput = AnswerInput>(
   chain: RunnableLike<NoInfer<Input>, string | BaseMessage>,
   options: VerificationOptions,
-): Runnable<Input, VerifiedOutput> {
+): Runnable<Input, VerifiedOutput> & Flushable {
   demandOptions('withVerification', options, CHECK_KEYS);
-  validateCheckOptions(options, POLICIES);
-  const { notice = NOTICE, onVerdict } = options;
+  const checking = checkingOf(options, POLICIES);
   const answerer = _coerceToRunnable(chain);
-
   const verified = RunnableLambda.from<Input, unknown>(async function* (input, config) {
-    const { question, messages } = turnOf(input);
-    const context = passagesOf(input.context);
-    const smallTalk = smallTalkReply(question);
-    let result: CheckedDraft = { status: 'no-evidence', answer: null, verification: null };
-    if (smallTalk || context.some(({ text }) => text.trim() !== '')) {
-      const answer = textsOf(await answerer.stream(input, config));
-      const reply = { question: standaloneQuestion(question, messages), context: () => context, answer, smallTalk };
-      try {
-        result = yield* releaseMarked(options, { ...reply, signal: config.signal });
-      } finally {
-        await answer.return();
-      }
+    const answer = textsOf(() => answerer.stream(input, config));
+    try {
+      const result = yield* checking.policy === 'observe'
+        ? observe(checking, input, answer)
+        : enforce(checking, { ...replyTo(input), answer, signal: config.signal });
+      yield { text: result.answer === null ? checking.notice : '', ...result };
+    } finally {
+      await answer.return();
     }
-    await onVerdict?.(result);
-    const { status, answer, verification } = result;
-    yield { text: answer === null ? notice : '', status, answer, verification };
   });
-  return verified.withConfig({ runName: 'GroundwireVerification' }) as Runnable<Input, VerifiedOutput>;
+  const named = verified.withConfig({ runName: 'GroundwireVerification' }) as Runnable<Input, VerifiedOutput>;
+  return Object.assign(named, { flush: checking.watch.flush });
+}
+
+type Texts = AsyncGenerator<{ readonly text: string }, Checked>;
+
+async function* enforce(checking: Checking, reply: Reply): Texts {
+  const { question, gate, smallTalk } = reply;
+  if (gate?.hasEvidence === false && !smallTalk) {
+    const refusal = { status: 'no-evidence', answer: null, verification: null } as const;
+    await checking.watch.begin().report({ question, context: [], gate, policy: checking.policy }, refusal);
+    return refusal;
+  }
+  const { result, report } = yield* releaseMarked(checking, reply);
+  await report();
+  return result;
+}
+
+async function* observe(checking: Checking, input: AnswerInput, texts: AsyncIterable<string>): Texts {
+  // The caller may well have added to its lists by the time of the check.
+  const asked = { ...input, context: [input?.context].flat(), messages: input?.messages?.slice() };
+  let answer = '';
+  for await (const text of texts) {
+    yield { text };
+    answer += text;
+  }
+  checking.watch.later(async () => (await resultOf(releaseMarked(checking, { ...replyTo(asked), answer }))).report());
+  return { status: 'unverified', answer, verification: null };
+}
+
+function replyTo(input: AnswerInput): Omit<Reply, 'answer'> {
+  const { question, messages } = turnOf(input);
+  const context = passagesOf(input.context);
+  return {
+    question: standaloneQuestion(question, messages),
+    context: () => context,
+    gate: context.some(({ text }) => text.trim() !== '') ? null : { hasEvidence: false },
+    smallTalk: smallTalkReply(question),
+  };
 }
 
 function passagesOf(context: AnswerInput['context']): Exclude<VerifyInput['context'][number], string>[] {
@@ -73,8 +104,9 @@ function passagesOf(context: AnswerInput['context']): Exclude<VerifyInput['conte
   });
 }
 
-async function* textsOf(chunks: AsyncIterable<string | BaseMessage>): AsyncGenerator<string, void> {
-  for await (const chunk of chunks) {
+/** The chain is run only once its text is read. */
+async function* textsOf(run: () => Promise<AsyncIterable<string | BaseMessage>>): AsyncGenerator<string, void> {
+  for await (const chunk of await run()) {
     const text = typeof chunk === 'string' ? chunk : chunk?.text;
     demand(typeof text === 'string', "The chain's output", 'a string or a message', chunk, 'INVALID_INPUT');
     yield text;

@@ -24,7 +24,7 @@ export interface LogRow {
   readonly status: AskResult['status'];
   /** The policy in force. Null for an answer that was only verified. */
   readonly policy: Policy | null;
-  /** As it was written, before any mark or redaction. Null when the question was refused. */
+  /** As it was written, before any mark or redaction. Null when the question was refused, or only searched for. */
   readonly answer: string | null;
   readonly context: VerifyInput['context'];
   /** Of `answer`. Null when there is none, or the check failed. */

@@ -10,7 +10,11 @@ const STATUSES: Record<AskResult['status'], [Tone, name: string, explanation?: s
   declined: ['plain', 'Declined', 'Passages passed the gate, but no answer was found in them.'],
   'no-evidence': ['plain', 'Refused'],
   'small-talk': ['plain', 'Small talk', 'This asks nothing of the documents, so it gets a stock reply.'],
-  unverified: ['doubt', 'Not checked', 'This is the prompt that an LLM would be given.'],
+  unverified: [
+    'doubt',
+    'Not checked',
+    'This is the prompt that an LLM would be given, or an answer that is only observed.',
+  ],
 };
 
 export function Status({ of: { status } }: { of: AskResult }): JSX.Element {

@@ -3,10 +3,10 @@ import type { Span } from '../../core/document.ts';
 import { ANY_MARKER, FENCE } from '../../text/markers.ts';
 import type { ClaimResult } from '../result.ts';
 
-export const POLICIES = ['flag', 'redact', 'withhold', 'retry'] as const;
+export const POLICIES = ['flag', 'redact', 'withhold', 'retry', 'observe'] as const;
 export type Policy = (typeof POLICIES)[number];
 
-const MARK = '[not backed by the sources]';
+export const MARK = '[not backed by the sources]';
 /** A line's indent and its list or heading marker, with nothing after them. */
 const BARE_OPENING = new RegExp(String.raw`^[ \t]*(?:${ANY_MARKER}[ \t]+)?$`);
 
@@ -25,11 +25,12 @@ export function unbacked(claims: readonly ClaimResult[]): ClaimResult[] {
 }
 
 /** Puts a visible mark after each unbacked claim. For a piece of an answer, `start` is where the piece begins. */
-export function markUnbacked(text: string, claims: readonly ClaimResult[], start = 0): string {
+export function markUnbacked(text: string, claims: readonly ClaimResult[], start = 0, mark = MARK): string {
+  if (mark === '') return text;
   return unbacked(claims).reduceRight((marked, claim) => {
     // On a closing fence's own line, the mark would keep the code block open.
     const gap = new RegExp(`${FENCE}$`).test(claim.text) ? '\n' : ' ';
-    return `${marked.slice(0, claim.end - start)}${gap}${MARK}${marked.slice(claim.end - start)}`;
+    return `${marked.slice(0, claim.end - start)}${gap}${mark}${marked.slice(claim.end - start)}`;
   }, text);
 }
 
