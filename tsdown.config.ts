@@ -51,6 +51,7 @@ export default defineConfig([
     ...pages,
     platform: 'browser',
     minify: true,
+    deps: { ...pages.deps, alwaysBundle: ['markdown-it'] },
     entry: { playground: 'src/report/playground/main.tsx' },
     plugins: [bundledLicences('playground.licences.txt')],
   },

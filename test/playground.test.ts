@@ -4,7 +4,16 @@ import { openIndex } from '../src/index.ts';
 import { hasChromium } from './support/browser.ts';
 import { folderWith, ROOT } from './support/command.ts';
 import { handbookIndex, heldVerifier, NO_MODELS, QUESTION, serve, spawnServer } from './support/http-server.ts';
-import { brightnessOf, expectAsText, expectToFit, markup, PHONE, pageOpener } from './support/pages.ts';
+import {
+  brightnessOf,
+  expectAsText,
+  expectInView,
+  expectRoomForFingers,
+  expectToFit,
+  markup,
+  PHONE,
+  pageOpener,
+} from './support/pages.ts';
 
 describe.runIf(hasChromium('the tests of the playground'))('the playground', () => {
   const open = pageOpener();
@@ -75,10 +84,100 @@ describe.runIf(hasChromium('the tests of the playground'))('the playground', () 
     await page.getByRole('slider').press('ArrowLeft');
     await page.getByRole('button', { name: 'Ask again at 5.9σ' }).press('Enter');
     const { status } = (await post('/v1/ask', { text, sigma: 5.9 })).body;
-    await page.getByRole('button', { name: 'Ask again' }).waitFor({ state: 'detached' });
+    await page.getByRole('button', { name: 'Back to 5.9σ' }).waitFor();
     await page.locator('.heading .badge', { hasText: status === 'answered' ? 'Answered' : 'Refused' }).waitFor();
     expect(await page.getByRole('slider').inputValue()).toBe('5.9');
     expect(faults).toEqual([]);
+  });
+
+  test("the slider reaches an off-topic question's score, and a lowered sigma can be reset", async () => {
+    const { url, post } = await serve({ index: await handbookIndex() });
+    const { page } = await open(url);
+    const text = 'Zebra xylophone?';
+    const { zScore } = (await post('/v1/search', { text })).body;
+    expect(zScore).toBeLessThan(0);
+    await ask(page, text);
+    const slider = page.getByRole('slider');
+    await slider.press('Home');
+    await page.getByText(/passages? would pass/).waitFor();
+    await page.getByRole('button', { name: 'Back to 2σ' }).click();
+    await page.getByText('At 2σ, the question would be refused.').waitFor();
+
+    await slider.press('Home');
+    await page.getByRole('button', { name: 'Ask again' }).click();
+    await page.getByText(/Questions are asked at -\dσ/).waitFor();
+    await page.getByText(/passages? would pass/).waitFor();
+    await page.getByRole('button', { name: 'Reset' }).click();
+    await page.getByText('2σ is needed').waitFor();
+    expect(await page.getByText('Questions are asked at').count()).toBe(0);
+
+    await slider.fill('6');
+    await page.getByText('<0.001% of noise').waitFor();
+  });
+
+  test('marks a result whose question was edited, and asks what is in the box', async () => {
+    const { page } = await open((await serve({ index: await handbookIndex() })).url);
+    await ask(page, QUESTION);
+    const box = page.locator('#question');
+    await box.fill('How often must the VPN client be updated?');
+    await page.getByRole('status').getByText(`Out of date: this is for “${QUESTION}”`).waitFor();
+    await page.getByRole('slider').fill('1');
+    await page.getByRole('button', { name: 'Ask again at 1σ' }).click();
+    await page.locator('.answer').getByText('every quarter').waitFor();
+    expect(await page.locator('.stale').count()).toBe(0);
+  });
+
+  test('the example replaces nothing that was typed, and a check can be cancelled', async () => {
+    const verifier = heldVerifier();
+    const { page, faults } = await open((await serve({ verifier })).url);
+    const answer = page.getByLabel('Answer', { exact: true });
+    const call = async (place) => {
+      await expect.poll(() => verifier.calls.length, { timeout: 60_000 }).toBe(place + 1);
+      return verifier.calls[place];
+    };
+    await check(page, 'My answer.', 'My source.');
+    const { signal } = await call(0);
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await page.getByRole('status').getByText('Cancelled.').waitFor();
+    await expect.poll(() => signal.aborted, { timeout: 60_000 }).toBe(true);
+
+    await page.getByRole('button', { name: 'Try an example' }).click();
+    (await call(1)).release();
+    await page.getByRole('heading', { name: 'not backed' }).waitFor();
+    expect(await page.getByText('Out of date').count()).toBe(0);
+    await answer.fill('The example, edited.');
+    await page.getByText('Out of date').waitFor();
+    await page.getByRole('button', { name: 'Back to my text' }).click();
+    expect([await answer.inputValue(), await page.getByLabel('Its sources').inputValue()]).toEqual([
+      'My answer.',
+      'My source.',
+    ]);
+    await page.getByRole('button', { name: 'Try an example' }).click();
+    expect(await answer.inputValue()).toBe('The example, edited.');
+    expect(faults).toEqual([]);
+  });
+
+  test("on a phone, the button and a claim's reason are in view, and tables are drawn with their text as text", async () => {
+    const { page } = await open((await serve({ index: await handbookIndex() })).url, PHONE);
+    await page.getByRole('button', { name: 'Check an answer' }).click();
+    await expectInView(page.getByRole('button', { name: 'Check', exact: true }));
+    await expectRoomForFingers(page);
+
+    const table = (fee) => `| Service | Fee |\n| --- | --- |\n| Post | ${fee} pounds |\n| ${markup('cell')} | - |`;
+    const filler = 'The shop opens at nine every day of the week. '.repeat(25);
+    await check(page, `It closes at 6 p.m. ${filler}\n\n${table(12)}`, `It closes at 5 p.m. ${filler}\n\n${table(5)}`);
+    await page.getByRole('button', { name: /: It closes at 6/ }).click();
+    await expectInView(page.locator('.pair .muted'));
+    expect(await textOf(page, '.pair .muted')).not.toMatch(/\."?\./);
+
+    expect(await page.locator('.answer th').allTextContents()).toEqual(['Service', 'Fee']);
+    expect(await page.locator('.sources td').allTextContents()).toEqual(['Post', '5 pounds', markup('cell'), '-']);
+    await page.getByRole('button', { name: /: 12 pounds/ }).click();
+    await expectInView(page.locator('.pair .muted'));
+    expect(await page.locator('.sources td mark').allTextContents()).toContain('5 pounds');
+    expect((await textOf(page, '.answer')) + (await textOf(page, '.sources'))).not.toContain('|');
+    await expectAsText(page, ['cell']);
+    await expectToFit(page);
   });
 
   test('without a source it checks answers, and a claim chosen by keyboard highlights its evidence', async () => {
@@ -138,16 +237,22 @@ describe.runIf(hasChromium('the tests of the playground'))('the playground', () 
     expect((await post('/playground/gate', { text: QUESTION })).status).toBe(401);
     const { page, requests } = await open(url);
     const enter = async (key) => {
-      await page.getByLabel('Key').fill(key);
+      await page.locator('#key:focus').waitFor();
+      await page.keyboard.insertText(key);
       await page.keyboard.press('Enter');
     };
     await enter('wrong');
-    await page.keyboard.insertText(QUESTION);
-    await page.keyboard.press('Enter');
     await page.getByText('The server refused that key.').waitFor();
-
+    await page.getByLabel('Key').clear();
     await enter('open-sesame');
-    await ask(page, QUESTION);
+
+    // As when the server has been given another key since.
+    await page.route('**/v1/ask', (route) => route.continue({ headers: { authorization: 'Bearer old' } }), {
+      times: 1,
+    });
+    await page.locator('#question:focus').fill(QUESTION);
+    await page.keyboard.press('Enter');
+    await enter('open-sesame');
     expect(await textOf(page, '.answer')).toContain('28 days');
     const stored = await page.evaluate('JSON.stringify([localStorage, sessionStorage, document.cookie])');
     expect([page.url(), ...requests, stored].join()).not.toContain('sesame');

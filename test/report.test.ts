@@ -123,6 +123,15 @@ describe.runIf(hasChromium('the tests of reports in a browser'))('a report in a 
     expect([await figureOf('Answers checked'), await figureOf('Ungrounded')]).toEqual(['2', '50%']);
   });
 
+  test('verify: draws tables, and no plot of claims where there are none', async () => {
+    const row = { answer: "I don't know.", context: '| Service | Fee |\n| --- | --- |\n| Post | 5 pounds |' };
+    const { page, plots, figureOf } = await reportOn(['verify', '@rows.jsonl', ...LEXICAL], {
+      'rows.jsonl': jsonLines([row, row]),
+    });
+    expect([plots, await figureOf('Answers checked')]).toEqual([[], '2']);
+    expect(await page.locator('.passage').first().locator('.text td').allTextContents()).toEqual(['Post', '5 pounds']);
+  });
+
   test('verify: says so when no row could be checked', async () => {
     const { page } = await reportOn(['verify', '@rows.jsonl', ...LEXICAL], {
       'rows.jsonl': jsonLines([{ answer: 'Yes.', context: 'Yes.', logprobs: [3] }]),

@@ -16,7 +16,9 @@ export function judgeClaim(answer: string, finding: Finding, model: RiskModel): 
   const text = answer.slice(start, end);
   const risk = riskOf(model, finding);
   const result = (evidence: readonly ClaimEvidence[], ruling: Ruling): ClaimResult => {
-    const { verdict, reason, offending = [] } = ruling;
+    const { verdict, offending = [] } = ruling;
+    // Quoted words may bring their own full stop.
+    const reason = ruling.reason.replace(/([.!?…]")\.$/, '$1');
     const judged = { text, start, end, verdict, risk, reason, evidence, offending };
     return verdict === 'supported' ? judged : { ...judged, spans: offending.length > 0 ? offending : [{ start, end }] };
   };

@@ -39,6 +39,28 @@ export async function expectToFit(page) {
   expect(content).toBeLessThanOrEqual(screen);
 }
 
+/** Whole on the screen, with nothing over its middle. */
+export async function expectInView(locator) {
+  await expect
+    .poll(
+      () =>
+        locator.evaluate((element) => {
+          const { top, bottom, left, right } = element.getBoundingClientRect();
+          const onTop = element.ownerDocument.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+          return top >= 0 && bottom <= element.ownerDocument.defaultView.innerHeight && element.contains(onTop);
+        }),
+      { timeout: 20_000 },
+    )
+    .toBe(true);
+}
+
+export async function expectRoomForFingers(page) {
+  const buttons = await page.locator('button:visible').all();
+  const heights = await Promise.all(buttons.map(async (button) => (await button.boundingBox()).height));
+  expect(heights.length).toBeGreaterThan(0);
+  expect(Math.min(...heights)).toBeGreaterThanOrEqual(44);
+}
+
 /** From 0 for black to 255 for white. */
 export async function brightnessOf(page) {
   const colour = await page.evaluate('getComputedStyle(document.body).backgroundColor');

@@ -1,6 +1,6 @@
 import { styled } from '../terminal.ts';
 
-export { counted, percent } from '../../text/format.ts';
+export { counted, percent, sigmas } from '../../text/format.ts';
 
 export function indent(text: string, spaces = 2): string {
   return text.replace(/^(?=.)/gm, ' '.repeat(spaces));

@@ -6,7 +6,7 @@ import { plainText } from '../../text/markup.ts';
 import type { CheckedPiece } from '../../verify/release/outcome.ts';
 import { markUnbacked, unbacked } from '../../verify/release/policy.ts';
 import { excerpt, safe, styled } from '../terminal.ts';
-import { indent, percent } from './format.ts';
+import { indent, percent, sigmas } from './format.ts';
 
 const NO_ANSWER: Partial<Record<AskResult['status'], string>> = {
   declined: 'The LLM found none in the passages.',
@@ -68,7 +68,7 @@ function renderRefusal(result: SearchResult): string {
   const heading = styled('yellow', 'No evidence.');
   if (!miss) return `${heading} No document matches the filter.`;
   const noise = result.method === 'calibrated' ? 'off-topic questions score' : 'unrelated passages score';
-  const why = `The best match stands at ${sigmas(result.zScore!)}, and ${sigmas(result.sigma!)} is needed: ${percent(result.pValue!)} of ${noise} as high here.`;
+  const why = `The best match stands at ${sigmas(result.zScore!, result.sigma!)}, and ${sigmas(result.sigma!, result.zScore!)} is needed: ${percent(result.pValue!)} of ${noise} as high here.`;
   return `${heading} ${why}\n\n${styled('dim', 'Nearest miss:')} ${renderPassage(miss, 2)}`;
 }
 
@@ -113,8 +113,4 @@ function noiseStandingOf({ zScore, pValue, sigma, extrapolated, relaxedFrom }: S
 
 function placeOf({ documentId, line, page, row }: Location & { readonly documentId: string }): string {
   return excerpt(documentId, 200) + (page ? `, page ${page}` : row ? `, row ${row}` : line ? `:${line}` : '');
-}
-
-function sigmas(z: number): string {
-  return `${Number(z.toFixed(z > 1.9 && z < 2 ? 2 : 1))}σ`;
 }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Evidence } from '../../collection/search/search.ts';
+import { SUPPORTING_SIGMA } from '../../gate/sigma.ts';
 import { sigmas } from '../../text/format.ts';
 import { Badge } from './layout.tsx';
 import { MarkedText } from './marked-text.tsx';
@@ -27,7 +28,7 @@ function isAmong(passages: readonly Evidence[], { documentId, start, end, simila
 }
 
 /** The passages of the gate's plot, by the same numbers. Each opens to show its text. */
-export function CandidateList({ candidates }: { candidates: readonly Candidate[] }): JSX.Element {
+export function CandidateList({ candidates, sigma }: { candidates: readonly Candidate[]; sigma: number }): JSX.Element {
   return (
     <ol class="candidates">
       {candidates.map(({ passage, passes }, place) => (
@@ -35,12 +36,12 @@ export function CandidateList({ candidates }: { candidates: readonly Candidate[]
           <details>
             <summary>
               <bdi class="name">{sourceOf(passage).name}</bdi>
-              <span class="meta">{passage.zScore !== null && sigmas(passage.zScore)}</span>
+              <span class="meta">{passage.zScore !== null && sigmas(passage.zScore, sigma, SUPPORTING_SIGMA)}</span>
               <Badge tone={passes ? 'good' : 'plain'}>{passes ? 'Passes' : 'Falls short'}</Badge>
             </summary>
-            <p class="passage" dir="auto">
+            <div class="passage" dir="auto">
               <MarkedText text={passage.text} spans={[]} />
-            </p>
+            </div>
           </details>
         </li>
       ))}

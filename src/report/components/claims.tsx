@@ -63,9 +63,9 @@ export function MarkedAnswer({ answer, claims, choice }: AnswerProps): JSX.Eleme
     );
   };
   return (
-    <p class="answer" dir="auto">
+    <div class="answer" dir="auto">
       <MarkedText text={answer} spans={claims} wrap={wrap} />
-    </p>
+    </div>
   );
 }
 
@@ -89,9 +89,9 @@ export function ClaimBesideEvidence(props: { claim: ClaimResult; sources: readon
         <p class="meta">
           <Verdict of={claim} /> risk {decimal(claim.risk)}
         </p>
-        <p dir="auto">
+        <div dir="auto">
           <WordsAtFault claim={claim} />
-        </p>
+        </div>
         {claim.verdict !== 'supported' && <p class="muted">{claim.reason}</p>}
       </div>
       <div>
@@ -101,7 +101,7 @@ export function ClaimBesideEvidence(props: { claim: ClaimResult; sources: readon
         </p>
         {source && (
           <blockquote dir="auto">
-            {quote.length > LONGEST_QUOTE ? `${quote.slice(0, LONGEST_QUOTE)}…` : quote}
+            <MarkedText text={quote.length > LONGEST_QUOTE ? `${quote.slice(0, LONGEST_QUOTE)}…` : quote} spans={[]} />
           </blockquote>
         )}
       </div>

@@ -9,8 +9,8 @@ export function sourceOf({ documentId, line, page, row, text }: Evidence): Sourc
   return { name: documentId + (page ? `, page ${page}` : row ? `, row ${row}` : line ? `:${line}` : ''), text };
 }
 
-export function scoresOf({ similarity, zScore }: Evidence): string {
-  return `${zScore === null ? '' : `${sigmas(zScore)} · `}similarity ${similarity.toFixed(2)}`;
+export function scoresOf({ similarity, zScore }: Evidence, threshold: number | null = null): string {
+  return `${zScore === null ? '' : `${sigmas(zScore, ...(threshold === null ? [] : [threshold]))} · `}similarity ${similarity.toFixed(2)}`;
 }
 
 interface PassageProps {
@@ -25,9 +25,9 @@ export function Passage({ source, detail, highlights = [] }: PassageProps): JSX.
       <p class="meta">
         <bdi class="name">{source.name}</bdi> <span>{detail}</span>
       </p>
-      <p class="text" dir="auto">
+      <div class="text" dir="auto">
         <MarkedText text={source.text} spans={highlights} />
-      </p>
+      </div>
     </div>
   );
 }
@@ -39,7 +39,7 @@ export function Refusal({ result }: { result: SearchResult }): JSX.Element {
     <div class="refusal">
       <p>{reasonOf(result)}</p>
       {miss && <h3>Nearest miss</h3>}
-      {miss && <Passage source={sourceOf(miss)} detail={scoresOf(miss)} />}
+      {miss && <Passage source={sourceOf(miss)} detail={scoresOf(miss, result.sigma)} />}
     </div>
   );
 }
@@ -48,5 +48,5 @@ function reasonOf({ refusal, method, zScore, pValue, sigma }: SearchResult): str
   if (refusal === 'no-answer') return 'The passages are on the subject, but the reader finds no answer in them.';
   if (zScore === null || pValue === null || sigma === null) return 'There are no documents to search.';
   const noise = method === 'calibrated' ? 'off-topic questions' : 'unrelated passages';
-  return `The best match stands at ${sigmas(zScore)}, and ${sigmas(sigma)} is needed: ${percent(pValue)} of ${noise} score as high here.`;
+  return `The best match stands at ${sigmas(zScore, sigma)}, and ${sigmas(sigma, zScore)} is needed: ${percent(pValue)} of ${noise} score as high here.`;
 }

@@ -65,10 +65,15 @@ export function AnswersPage({
           )}
         </Section>
       )}
-      {first && rows.length > 1 && (
+      {first && rows.length > 1 && claims.length > 0 && (
         <Section title="How risk is spread">
           <div class="columns">
-            <Risks title="By answer" of="Answers" risks={results.map(({ risk }) => risk)} threshold={first.threshold} />
+            <Risks
+              title="By answer"
+              of="Answers"
+              risks={results.flatMap(({ verdict, risk }) => (verdict === 'no-claims' ? [] : risk))}
+              threshold={first.threshold}
+            />
             <Risks title="By claim" of="Claims" risks={claims.map(({ risk }) => risk)} threshold={first.threshold} />
           </div>
         </Section>

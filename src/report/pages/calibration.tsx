@@ -81,7 +81,7 @@ export function GateCalibrationPage({ summary, noise, answerable }: Contents['ga
               .sort((a, b) => a.zScore - b.zScore)
               .map(({ text, zScore }) => [
                 text,
-                sigmas(zScore),
+                sigmas(zScore, sigma),
                 <Badge key="gate" tone={zScore >= sigma ? 'good' : 'bad'}>
                   {zScore >= sigma ? 'Passes' : 'Refused'}
                 </Badge>,

@@ -83,7 +83,7 @@ function Question({
             <PassagesAgainstNoise noise={view.noise} sigma={sigma} candidates={candidates} />
             <div class="side">
               <h3>Its best passages</h3>
-              <CandidateList candidates={candidates} />
+              <CandidateList candidates={candidates} sigma={sigma} />
             </div>
           </div>
         )}

@@ -16,20 +16,28 @@ export interface Api {
   search(request: QuestionRequest, signal: AbortSignal): Promise<SearchResult>;
   gateView(request: QuestionRequest, signal: AbortSignal): Promise<GateView>;
   verify(request: VerifyInput, signal: AbortSignal): Promise<Verification>;
+  /** Rejects unless the server takes the key. Requests that were waiting for one are then sent again. */
+  unlock(key: string, signal: AbortSignal): Promise<void>;
 }
 
 /** The server that this page came from. */
-export function createApi(apiKey: string | undefined, collection: string | undefined, onWrongKey: () => void): Api {
+export function createApi(collection: string | undefined, onLocked: () => void): Api {
+  // The key lives here and nowhere else.
+  let apiKey: string | undefined;
+  const waiting: (() => void)[] = [];
+  const post = async <Result>(path: string, body: object, signal: AbortSignal, key = apiKey): Promise<Result> =>
+    (await createTransport({ url: new URL('.', location.href), apiKey: key }).post(path, body, signal)).json();
+
   const route =
     <Result>(path: string) =>
     async (request: object, signal: AbortSignal): Promise<Result> => {
       try {
-        const { post } = createTransport({ url: new URL('.', location.href), apiKey });
-        return await (await post(path, { ...request, collection }, signal)).json();
+        return await post<Result>(path, { ...request, collection }, signal);
       } catch (error) {
-        if (!(error instanceof GroundwireError && error.code === 'UNAUTHORIZED')) throw error;
-        onWrongKey();
-        throw new GroundwireError('UNAUTHORIZED', 'The server needs its key. Enter it, then try again.');
+        if (!isUnauthorized(error)) throw error;
+        onLocked();
+        await new Promise<void>((resume) => waiting.push(resume));
+        return route<Result>(path)(request, signal);
       }
     };
   return {
@@ -37,5 +45,16 @@ export function createApi(apiKey: string | undefined, collection: string | undef
     search: route('/v1/search'),
     gateView: route('/playground/gate'),
     verify: route('/v1/verify'),
+    async unlock(key, signal) {
+      await post('/playground/key', {}, signal, key).catch((error: unknown) => {
+        throw isUnauthorized(error) ? new Error('The server refused that key. Check it, and enter it again.') : error;
+      });
+      apiKey = key;
+      for (const resume of waiting.splice(0)) resume();
+    },
   };
+}
+
+function isUnauthorized(error: unknown): boolean {
+  return error instanceof GroundwireError && error.code === 'UNAUTHORIZED';
 }

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { GateView } from '../../collection/gate-view.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
+import { sigmas } from '../../text/format.ts';
 import { Warnings } from '../components/layout.tsx';
 import { Status, StatusExplanation } from '../components/outcome.tsx';
 import { Refusal, scoresOf, sourceOf } from '../components/passages.tsx';
@@ -14,11 +15,13 @@ export function AskPanel({ api, collection }: { api: Api; collection: string | u
   const [typed, setTyped] = useState('');
   // The server's own, until the user asks at another.
   const [chosenSigma, setChosenSigma] = useState<number>();
-  const [state, send] = useRequest<{ text: string; result: AskResult; view: GateView }>();
+  const [state, send, cancel] = useRequest<{ text: string; result: AskResult; view: GateView }>();
   const input = useRef<HTMLInputElement>(null);
 
-  function ask(text: string, sigma: number | undefined): void {
+  function ask(sigma: number | undefined): void {
     setChosenSigma(sigma);
+    if (!input.current!.reportValidity()) return;
+    const text = typed;
     send(async (signal) => {
       const [result, view] = await Promise.all([api.ask({ text, sigma }, signal), api.gateView({ text }, signal)]);
       return { text, result, view };
@@ -26,7 +29,12 @@ export function AskPanel({ api, collection }: { api: Api; collection: string | u
   }
   const submit = (event: Event): void => {
     event.preventDefault();
-    ask(typed, chosenSigma);
+    ask(chosenSigma);
+  };
+  const askAgain = (sigma: number | undefined): void => {
+    // The button that has the focus is about to go.
+    input.current!.focus({ preventScroll: true });
+    ask(sigma);
   };
 
   return (
@@ -47,11 +55,21 @@ export function AskPanel({ api, collection }: { api: Api; collection: string | u
             Ask
           </button>
         </div>
+        {chosenSigma !== undefined && (
+          <p class="line chosen">
+            <span class="meta">Questions are asked at {sigmas(chosenSigma)}, in place of the server's threshold.</span>
+            <button type="button" onClick={() => askAgain(undefined)}>
+              Reset
+            </button>
+          </p>
+        )}
       </form>
       <RequestView
         state={state}
         loading="Searching the documents… The first question may wait for them to be indexed."
         summary={({ result }) => result.answer ?? 'No answer.'}
+        staleness={({ text }) => text !== typed && `Out of date: this is for “${text}”`}
+        onCancel={cancel}
         empty={
           <>
             <h2>Ask something that the documents answer</h2>
@@ -63,14 +81,7 @@ export function AskPanel({ api, collection }: { api: Api; collection: string | u
           <div class="split">
             {/* A refusal's passages aren't reranked, so the plot's first is the truer nearest miss. */}
             <AnswerCard result={result.refusal === 'noise' ? { ...result, nearestMisses: view.candidates } : result} />
-            <GateCard
-              {...{ api, text, result, view }}
-              onAskAt={(sigma) => {
-                // The button that has the focus is about to go.
-                input.current?.focus({ preventScroll: true });
-                ask(text, sigma);
-              }}
-            />
+            <GateCard {...{ api, text, result, view }} onAskAt={askAgain} />
           </div>
         )}
       </RequestView>

@@ -19,6 +19,7 @@ interface Props {
 
 /** How long the slider must rest before the server is asked. */
 const REST_MS = 120;
+const STEP = 0.1;
 
 export function GateCard(props: Props): JSX.Element {
   const { result, view } = props;
@@ -56,6 +57,8 @@ function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: nu
 
   const { evidence, relaxedFrom, refusal, sigma: lowered } = decided.decision;
   const candidates = judged(view.candidates, evidence);
+  // The slider goes a step past the question's score, on whichever side that lies.
+  const score = result.zScore ?? view.candidates[0]!.zScore ?? asked;
   const verdict =
     evidence.length > 0
       ? `${counted(evidence.length, 'passage')} would pass${relaxedFrom === null ? '' : `, once it is lowered to ${sigmas(lowered!)}`}.`
@@ -70,13 +73,21 @@ function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: nu
         <input
           id="sigma"
           type="range"
-          min={Math.min(0, Math.floor(asked))}
-          max={Math.max(6, Math.ceil(asked))}
-          step={0.1}
+          min={Math.floor(Math.min(0, asked, score - STEP))}
+          max={Math.ceil(Math.max(6, asked, score + STEP))}
+          step={STEP}
           value={sigma}
           aria-valuetext={`${sigma.toFixed(1)} sigma`}
           onInput={(event) => setSigma(event.currentTarget.valueAsNumber)}
         />
+      </div>
+      <div class="line">
+        <button type="button" disabled={sigma === asked} onClick={() => onAskAt(sigma)}>
+          Ask again at {sigmas(sigma)}
+        </button>
+        <button type="button" disabled={sigma === asked} onClick={() => setSigma(asked)}>
+          Back to {sigmas(asked)}
+        </button>
       </div>
       <div class="decision" aria-busy={isPending}>
         <PassagesAgainstNoise noise={view.noise} {...{ sigma, candidates }} />
@@ -85,14 +96,9 @@ function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: nu
             At {sigmas(decided.at)}, {verdict}
           </strong>
         </p>
-        <CandidateList candidates={candidates} />
+        <CandidateList candidates={candidates} sigma={decided.at} />
       </div>
       {state.phase === 'failed' && isPending && <Failure message={state.message} />}
-      {sigma !== asked && (
-        <button type="button" onClick={() => onAskAt(sigma)}>
-          Ask again at {sigmas(sigma)}
-        </button>
-      )}
     </>
   );
 }

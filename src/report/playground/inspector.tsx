@@ -19,18 +19,23 @@ export function Inspector({ answer, claims, sources }: Props): JSX.Element {
   // Scrolls the list alone, so that the claim stays where it is.
   useEffect(() => {
     const mark = chosen && list.current?.querySelector('mark');
-    if (mark && list.current) list.current.scrollTop = mark.offsetTop - list.current.clientHeight / 3;
+    if (mark && list.current) {
+      const below = mark.getBoundingClientRect().top - list.current.getBoundingClientRect().top;
+      list.current.scrollTop += below - list.current.clientHeight / 3;
+    }
   }, [chosen]);
 
   return (
     <>
-      {answer && <MarkedAnswer answer={answer} claims={claims} choice={{ chosen, choose }} />}
-      {claims.length > 1 && <p class="meta">Choose a claim to see its evidence.</p>}
-      {chosen && (
-        <div aria-live="polite">
-          <ClaimBesideEvidence claim={chosen} sources={sources} />
-        </div>
-      )}
+      <div class="inspected">
+        {answer && <MarkedAnswer answer={answer} claims={claims} choice={{ chosen, choose }} />}
+        {claims.length > 1 && <p class="meta">Choose a claim to see its evidence.</p>}
+        {chosen && (
+          <div class="ruling" aria-live="polite">
+            <ClaimBesideEvidence claim={chosen} sources={sources} />
+          </div>
+        )}
+      </div>
       {sources.length > 0 && <h3>{counted(sources.length, 'source')}</h3>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
       <section class="sources" aria-label="Sources" tabIndex={0} ref={list}>

@@ -21,28 +21,32 @@ const EXAMPLE = {
 type Fields = typeof EXAMPLE;
 
 export function VerifyPanel({ api, hasSource }: { api: Api; hasSource: boolean }): JSX.Element {
-  const [fields, setFields] = useState<Fields>({ question: '', answer: '', sources: '' });
-  const [state, send] = useRequest<{ input: VerifyInput; verification: Verification }>();
+  // The example has a draft of its own, so that it replaces nothing.
+  const [drafts, setDrafts] = useState({ own: { question: '', answer: '', sources: '' }, example: EXAMPLE });
+  const [shown, show] = useState<keyof typeof drafts>('own');
+  const fields = drafts[shown];
+  const [state, send, cancel] = useRequest<{ sent: Fields; input: VerifyInput; verification: Verification }>();
 
-  function check({ question, answer, sources }: Fields): void {
+  function check(sent: Fields): void {
+    const { question, answer, sources } = sent;
     const context = sources.split(/^---[ \t]*$/m).flatMap((passage) => passage.trim() || []);
     const input = { question, answer, context };
-    send(async (signal) => ({ input, verification: await api.verify(input, signal) }));
+    send(async (signal) => ({ sent, input, verification: await api.verify(input, signal) }));
   }
   const submit = (event: Event): void => {
     event.preventDefault();
     check(fields);
   };
   const tryExample = (): void => {
-    setFields(EXAMPLE);
-    check(EXAMPLE);
+    show('example');
+    check(drafts.example);
   };
   const bind = (name: keyof Fields) => ({
     id: `verify-${name}`,
     dir: 'auto' as const,
     value: fields[name],
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
-      setFields((now) => ({ ...now, [name]: currentTarget.value })),
+      setDrafts((now) => ({ ...now, [shown]: { ...now[shown], [name]: currentTarget.value } })),
   });
 
   return (
@@ -65,12 +69,12 @@ export function VerifyPanel({ api, hasSource }: { api: Api; hasSource: boolean }
           </label>
           <input {...bind('question')} autocomplete="off" />
         </div>
-        <div class="line">
+        <div class="line actions">
           <button type="submit" class="primary">
             Check
           </button>
-          <button type="button" onClick={tryExample}>
-            Try an example
+          <button type="button" onClick={shown === 'own' ? tryExample : () => show('own')}>
+            {shown === 'own' ? 'Try an example' : 'Back to my text'}
           </button>
         </div>
       </form>
@@ -78,6 +82,10 @@ export function VerifyPanel({ api, hasSource }: { api: Api; hasSource: boolean }
         state={state}
         loading="Checking each claim…"
         summary={({ verification }) => summaryOf(verification)}
+        staleness={({ sent }) =>
+          JSON.stringify(sent) !== JSON.stringify(fields) && 'Out of date: the text has changed since this check.'
+        }
+        onCancel={cancel}
         empty={
           <>
             <h2>Do the sources back the answer?</h2>

@@ -38,12 +38,13 @@ interface NoiseChartProps {
 /** The histogram of noise and the threshold, with points on the same scale beneath. */
 function NoiseChart(props: NoiseChartProps): JSX.Element {
   const { title, noise, sigma, points, rows, numbered, bands = [], supporting, children } = props;
-  const bins = noise?.bins.filter(({ from }) => from >= LOWEST) ?? [];
+  const lowest = Math.min(LOWEST, sigma);
+  const bins = noise?.bins.filter(({ from }) => from >= lowest) ?? [];
   const top = 1.1 * Math.max(0.01, ...bins.map(({ share }) => share));
   const highest = points.reduce((most, { zScore }) => Math.max(most, Math.ceil(zScore + 0.3)), Math.max(6, sigma + 1));
   const yOf = ({ row }: { row: number }): number => (-top * (row + 0.8) * ROW_HEIGHT) / NOISE_HEIGHT;
   const bottom = rows > 0 ? yOf({ row: rows - 0.2 }) : 0;
-  const at = { x: ({ zScore }: Point) => Math.max(LOWEST, zScore), y: yOf };
+  const at = { x: ({ zScore }: Point) => Math.max(lowest, zScore), y: yOf };
   const lined = numbered ? points : [];
   const step = top > 0.25 ? 0.1 : 0.05;
   return (
@@ -56,7 +57,7 @@ function NoiseChart(props: NoiseChartProps): JSX.Element {
       ]}
       options={{
         height: 78 + NOISE_HEIGHT * (1 - bottom / top),
-        x: { ...SIGMA_AXIS, domain: [LOWEST, highest], clamp: true },
+        x: { ...SIGMA_AXIS, domain: [lowest, highest], clamp: true },
         y: {
           label: noise && 'Share of noise',
           domain: [bottom, top],
@@ -70,9 +71,9 @@ function NoiseChart(props: NoiseChartProps): JSX.Element {
           ruleX([sigma], { stroke: INK.accent, strokeWidth: 2, className: 'threshold' }),
           text([`Threshold ${sigmas(sigma)}`], { x: sigma, y: top, dy: -10, fill: INK.accent, fontWeight: 600 }),
           ruleY(bands.slice(1), { y: ({ row }) => yOf({ row: row - 0.7 }), ...LINES.guide, strokeOpacity: 0.5 }),
-          text(bands, { x: LOWEST, y: yOf, text: 'name', textAnchor: 'start', fill: INK.text }),
-          ruleY(lined, { y: yOf, x1: LOWEST, x2: at.x, ...LINES.guide, strokeDasharray: '1 3' }),
-          text(lined, { x: LOWEST, y: yOf, text: ({ row }: Point) => row + 1, dx: -12 }),
+          text(bands, { x: lowest, y: yOf, text: 'name', textAnchor: 'start', fill: INK.text }),
+          ruleY(lined, { y: yOf, x1: lowest, x2: at.x, ...LINES.guide, strokeDasharray: '1 3' }),
+          text(lined, { x: lowest, y: yOf, text: ({ row }: Point) => row + 1, dx: -12 }),
           ruleX([supporting], { y1: yOf({ row: 0.5 }), y2: bottom, stroke: INK.accent, strokeDasharray: '3 3' }),
           dot(points, {
             ...at,

@@ -54,6 +54,7 @@ export function apiRoutes({ service, queue, maxBodyBytes, observers }: RoutesOpt
       const result = await inTurn(c, (call) => service.ask(request, call));
       return c.json(rowOf(c, result, result.status));
     })
+    .post('/playground/key', (c) => c.json({}))
     .post('/playground/gate', async (c) => {
       const request = parseRequest(searchRequest, await bodyOf(c, maxBodyBytes));
       return c.json(await inTurn(c, (call) => service.gateView(request, call)));
