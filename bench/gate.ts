@@ -1,10 +1,12 @@
-// Both gates and plain top-k. Name sections to run only those: corpora, one-field, conditions, reader, calibration.
+// Both gates, without the veto that answerability.ts measures, and plain top-k.
+// Name sections to run only those: corpora, one-field, conditions, reader, calibration.
 
 import { embedderForIndex } from '../src/collection/collection.ts';
 import { collectionOf, type Index, type IndexOptions, openIndex } from '../src/collection/open-index.ts';
 import { plainTopK, type SearchOptions } from '../src/collection/search/search.ts';
 import { createEmbedder } from '../src/models/embedder.ts';
-import { cachedEmbedder } from './support/cached-models.ts';
+import { createReader } from '../src/models/reader.ts';
+import { cachedEmbedder, cachedReader } from './support/cached-models.ts';
 import {
   answerable,
   type CorpusRow,
@@ -24,7 +26,7 @@ const QUESTIONS = 300;
 const offTopic = offTopicQuestions(100);
 
 const gated = (index: Index, questions: readonly QueryRow[], options?: SearchOptions): Promise<Rates> =>
-  ratesOf(questions, ({ text }) => index.search(text, options));
+  ratesOf(questions, ({ text }) => index.search(text, { answerability: false, ...options }));
 
 /** Keeps half of the titles. The other half's questions are "missing": on a subject that the corpus lacks. */
 function halve(name: string): { documents: CorpusRow[]; present: QueryRow[]; missing: QueryRow[] } {
@@ -147,11 +149,11 @@ const sections: Record<string, () => Promise<void>> = {
   },
 
   async reader() {
-    const index = await indexOf(corpusRows('squad2'));
+    const index = await indexOf(corpusRows('squad2'), { reader: cachedReader(createReader()) });
     const unanswerable = queryRows('squad2').filter(({ relevant }) => relevant.length === 0);
     const passed = async (questions: readonly QueryRow[]): Promise<number> =>
       (await gated(index, some(questions, 200), { requireAnswer: true })).passed;
-    printTable('Share passed with requireAnswer, on all of squad2 (200 questions each)', [
+    printTable('Share passed with requireAnswer and a reader, on all of squad2 (200 questions each)', [
       { answerable: await passed(answerable('squad2')), unanswerable: await passed(unanswerable) },
     ]);
     await index.close();

@@ -1,9 +1,12 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import Database from 'better-sqlite3';
 import { fingerprint } from '../../src/core/hash.ts';
+import type { Marker } from '../../src/core/marker.ts';
 import type { Embedder, Entailer, Reader, Reranker } from '../../src/core/models.ts';
 import { cachePath } from '../../src/models/cache.ts';
+import { recordOf } from '../../src/models/hub/catalog.ts';
+import { packageFile } from '../../src/models/package-file.ts';
 
 mkdirSync(cachePath(), { recursive: true });
 const database = new Database(cachePath('benchmark-outputs.db'), { timeout: 60_000 });
@@ -47,6 +50,18 @@ export function cachedReranker(model: Reranker): Reranker {
 
 export function cachedEntailer(model: Entailer): Entailer {
   return { id: model.id, entail: (pairs) => remembered(model.id, pairs, (rest) => model.entail(rest)) };
+}
+
+/** Its outputs go by its adapter's contents, which change with each training. */
+export function cachedMarker(model: Marker): Marker {
+  let key: string | undefined;
+  return {
+    id: model.id,
+    mark(pairs) {
+      key ??= fingerprint(readFileSync(packageFile(`#adapters/${recordOf(model.id)!.adapter!.file}`), 'base64'));
+      return remembered(`${model.id} ${key}`, pairs, (rest) => model.mark(rest));
+    },
+  };
 }
 
 export function cachedReader(model: Reader): Reader {

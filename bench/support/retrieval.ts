@@ -1,10 +1,10 @@
 import { embedderForIndex } from '../../src/collection/collection.ts';
-import { type Index, type IndexOptions, openIndex } from '../../src/collection/open-index.ts';
+import { type Index, type IndexOptions, openIndexWith } from '../../src/collection/open-index.ts';
 import type { SearchResult } from '../../src/collection/search/search.ts';
 import { sample, seededRandom } from '../../src/math/random.ts';
-import { createReader } from '../../src/models/reader.ts';
 import { createReranker } from '../../src/models/reranker.ts';
-import { cachedEmbedder, cachedReader, cachedReranker } from './cached-models.ts';
+import { createAnswerability } from '../../src/models/resolve.ts';
+import { cachedEmbedder, cachedMarker, cachedReranker } from './cached-models.ts';
 import { readShared } from './data.ts';
 
 export interface CorpusRow {
@@ -24,8 +24,8 @@ const QUESTION_FILES = ['nq-open', 'webquestions', 'clinc-tasks', 'clinc-smallta
 export const models = {
   embedder: cachedEmbedder(embedderForIndex()),
   reranker: cachedReranker(createReranker()),
-  reader: cachedReader(createReader()),
 };
+const answerability = cachedMarker(createAnswerability());
 
 export function corpusRows(name: string): CorpusRow[] {
   return readShared<CorpusRow>(`data/retrieval/${name}/corpus.jsonl`);
@@ -50,7 +50,7 @@ export function offTopicQuestions(perFile: number, seed = 1): QueryRow[] {
 
 /** An index in memory, whose models' outputs are cached on disk. */
 export async function indexOf(documents: Parameters<Index['add']>[0], options: IndexOptions = {}): Promise<Index> {
-  const index = await openIndex({ ...models, ...options });
+  const index = await openIndexWith({ ...models, ...options }, answerability);
   await index.add(documents);
   return index;
 }
