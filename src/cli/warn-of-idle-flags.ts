@@ -31,4 +31,6 @@ export function warnOfIdleFlags(command: Command): void {
   idle(flags.gate === 'off', ['--sigma', '--false-alarm-rate'], 'with --gate off');
   idle(flags.guard !== 'filter', ['--leverage-percentile', '--leverage-pool'], 'without --guard filter');
   idle(!flags.requireAnswer, ['--reader'], 'without --require-answer');
+  const isOverruled = flags.answerability === false || flags.reader !== undefined;
+  idle(isOverruled && flags.requireAnswer === true, ['--answerability'], 'here, with --require-answer');
 }

@@ -1,6 +1,7 @@
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { plantedModel } from '../../test/support/answerability.ts';
 import { folderWith } from '../../test/support/command.ts';
-import { openIndex } from '../collection/open-index.ts';
+import { openIndexWith } from '../collection/open-index.ts';
 import { mean } from '../math/statistics.ts';
 import { createHashingEmbedder } from '../models/hashing-embedder.ts';
 import { keywordsOf } from '../text/words.ts';
@@ -9,8 +10,10 @@ import { evaluateGate } from './evaluate-gate.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
+const model = plantedModel((question, passage) => ((7 * question.length + passage.length) % 20) / 20);
+
 async function indexOf(documents, options) {
-  const index = await openIndex({ embedder: 'hashing', reranker: false, ...options });
+  const index = await openIndexWith({ embedder: 'hashing', reranker: false, ...options }, model);
   onTestFinished(() => index.close());
   await index.add(documents);
   return index;
@@ -59,6 +62,8 @@ test.each([
   ['the noise floor', { gate: 'noise-floor' }],
   ['minResults', { gate: 'noise-floor', minResults: 2 }],
   ['a reader', { reader, requireAnswer: true }],
+  ['the answerability model', { reranker, answerability: 0.5, maxResults: 2 }],
+  ['that behind the noise floor', { gate: 'noise-floor', answerability: 0.5 }],
 ])('each sigma gets what a search at that sigma does: %s', async (_, options) => {
   const index = await indexOf(demo.documents, options);
   const { bySigma } = await evaluateGate({ index, questions: demo.questions });
@@ -72,6 +77,19 @@ test.each([
     expect([passages, hitRate.value]).toEqual([mean(counts), mean(hits)]);
   }
   expect(bySigma[0].passages).toBeGreaterThan(bySigma.at(-1).passages);
+});
+
+test('each answerability threshold gets what a search with it does', async () => {
+  const index = await indexOf(demo.documents, { reranker, answerability: 0.55 });
+  const { answerThreshold, byAnswerThreshold, gated } = await evaluateGate({ index, questions: demo.questions });
+  expect(gated).toMatchObject({ answerablePassed: byAnswerThreshold[6].answerablePassed });
+  expect([answerThreshold, byAnswerThreshold[6].answerThreshold]).toEqual([0.55, 0.55]);
+  const answerable = demo.questions.filter(({ relevant }) => relevant.length > 0);
+  for (const { answerThreshold: answerability, answerablePassed } of byAnswerThreshold) {
+    const results = await Promise.all(answerable.map(({ text }) => index.search(text, { answerability })));
+    expect(answerablePassed.value).toBe(mean(results.map(({ hasEvidence }) => Number(hasEvidence))));
+  }
+  expect(byAnswerThreshold[0].answerablePassed.value).toBeGreaterThan(byAnswerThreshold.at(-1).answerablePassed.value);
 });
 
 test('a question is embedded once, whatever the number of sigmas', async () => {
@@ -102,6 +120,7 @@ test('a kept result serves only the same documents, settings and calibration', a
   const changes = [
     { index: rebuilt },
     { maxResults: 1 },
+    { answerability: 0.5 },
     { gate: 'noise-floor' },
     { guard: 'off' },
     { where: { a: 1 } },

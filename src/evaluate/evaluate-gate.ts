@@ -6,9 +6,12 @@ import { loadVeto } from '../collection/search/veto.ts';
 import { fingerprint } from '../core/hash.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
+import { SURE } from '../gate/answerability.ts';
 import { BANK } from '../gate/fit.ts';
 import { RULE } from '../gate/score.ts';
-import { estimateShare } from '../math/metrics.ts';
+import { passes } from '../gate/sigma.ts';
+import { answers } from '../gate/veto.ts';
+import { type Estimate, estimateShare } from '../math/metrics.ts';
 import { mean } from '../math/statistics.ts';
 import { type Journal, openJournal } from './journal.ts';
 import type { EvaluatedQuestion, GateEvaluation, GateRates, Retrieved } from './result.ts';
@@ -33,6 +36,8 @@ const { awaitCalibration: _, ...SETTABLE } = SEARCH_KEYS;
 const KEYS: Keys<EvaluateGateOptions> = { index: true, questions: true, ...SETTABLE, ...RUN_KEYS };
 
 const SIGMAS = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4];
+/** Beyond `SURE`, a search doesn't tell what a higher threshold would find. */
+const ANSWER_THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9].filter((threshold) => threshold <= SURE);
 const DOCUMENTS_AT_ONCE = 500;
 const IDS_SHOWN = 5;
 
@@ -70,29 +75,65 @@ export async function evaluateQuestionEntries(
     work: async ([row], call) => [await sweep(collection, row!, sigmas, { ...settings, ...call })],
   });
 
-  const rows = done.map(({ id, value, result: { pValue, zScore, bySigma, topK } }): EvaluatedQuestion => {
-    const retrieved = bySigma[sigmas.indexOf(sigma)]!;
-    const relevant = [...new Set(value.relevant)];
-    const hasEvidence = retrieved.length > 0;
-    return { id, text: value.text ?? null, relevant, hasEvidence, pValue, zScore, retrieved, topK };
-  });
+  const rows = done.map(
+    ({ id, value, result: { pValue, zScore, answerProbability, bySigma, topK } }): EvaluatedQuestion => {
+      const retrieved = bySigma[sigmas.indexOf(sigma)]!;
+      const relevant = [...new Set(value.relevant)];
+      const hasEvidence = retrieved.length > 0;
+      return {
+        id,
+        text: value.text ?? null,
+        relevant,
+        hasEvidence,
+        pValue,
+        zScore,
+        answerProbability,
+        retrieved,
+        topK,
+      };
+    },
+  );
   const answerable = rows.filter(({ relevant }) => relevant.length > 0).length;
   const ratesAt = (step: number): GateRates => ratesOf(rows, (row) => done[row]!.result.bySigma[step]!);
   const searchWarnings = done.flatMap(({ result }) => result.warnings);
+  const method = done[0]?.result.method ?? settings.gate;
+  const veto = await loadVeto(collection, method, settings);
+  const answerThreshold = veto && 'model' in veto ? veto.threshold : null;
+  const isSwept = answerThreshold !== null && method === 'calibrated';
   return {
     kind: 'gate',
-    method: done[0]?.result.method ?? settings.gate,
+    method,
     sigma: isGated ? sigma : null,
+    answerThreshold,
     k: settings.maxResults,
     counts: { questions: rows.length, answerable, unanswerable: rows.length - answerable },
     gated: ratesAt(sigmas.indexOf(sigma)),
     topK: ratesOf(rows, (row) => rows[row]!.topK),
     bySigma: isGated ? sigmas.map((each, step) => ({ sigma: each, ...ratesAt(step) })) : [],
+    byAnswerThreshold: isSwept ? sweepAnswerThreshold(rows, sigma, answerThreshold) : [],
     rows,
     errors,
     resumed,
     warnings: [...new Set([...(await relevanceWarnings(collection, rows)), ...searchWarnings, ...warnings])],
   };
+}
+
+function sweepAnswerThreshold(
+  rows: readonly EvaluatedQuestion[],
+  sigma: number,
+  inForce: number,
+): GateEvaluation['byAnswerThreshold'] {
+  return [...new Set([...ANSWER_THRESHOLDS, inForce])]
+    .sort((a, b) => a - b)
+    .map((answerThreshold) => {
+      const passed = ({ hasEvidence, zScore, answerProbability }: EvaluatedQuestion): boolean =>
+        answerProbability === null
+          ? hasEvidence
+          : passes(zScore!, sigma) && answers(answerProbability, answerThreshold);
+      const shareOf = (isAnswerable: boolean): Estimate | null =>
+        estimateShare(rows.flatMap((row) => (row.relevant.length > 0 === isAnswerable ? Number(passed(row)) : [])));
+      return { answerThreshold, answerablePassed: shareOf(true), falseAlarms: shareOf(false) };
+    });
 }
 
 function ratesOf(rows: readonly EvaluatedQuestion[], retrievedFor: (row: number) => Retrieved): GateRates {

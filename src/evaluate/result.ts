@@ -1,4 +1,5 @@
 import type { ErrorCode } from '../core/errors.ts';
+import type { AnswerReport } from '../gate/answerability.ts';
 import type { GateReport } from '../gate/decide.ts';
 import type { Estimate, Metrics, ReliabilityBin, RocPoint } from '../math/metrics.ts';
 import type { VerifyInput } from '../verify/input.ts';
@@ -64,7 +65,9 @@ export interface AnswersEvaluation extends Evaluation<EvaluatedAnswer> {
 /** What was passed on for a question: the document of each passage, best first. Empty for a refusal. */
 export type Retrieved = readonly string[];
 
-export interface EvaluatedQuestion extends Pick<GateReport, 'pValue' | 'zScore'> {
+export interface EvaluatedQuestion
+  extends Pick<GateReport, 'pValue' | 'zScore'>,
+    Pick<AnswerReport, 'answerProbability'> {
   readonly id: string;
   /** Null for a bare vector. */
   readonly text: string | null;
@@ -96,6 +99,8 @@ export interface GateEvaluation extends Evaluation<EvaluatedQuestion> {
   readonly method: GateReport['method'];
   /** Null with the gate off. */
   readonly sigma: number | null;
+  /** The probability of an answer that is demanded. Null with the answerability model off. */
+  readonly answerThreshold: number | null;
   /** The most passages passed on, by the gate and by top-k alike. */
   readonly k: number;
   readonly counts: { readonly questions: number; readonly answerable: number; readonly unanswerable: number };
@@ -105,4 +110,8 @@ export interface GateEvaluation extends Evaluation<EvaluatedQuestion> {
   readonly topK: GateRates;
   /** From 0 to 4 by halves, and at `sigma`, in rising order. Empty with the gate off. */
   readonly bySigma: readonly (GateRates & { readonly sigma: number })[];
+  /** At `sigma`: from 0 to 0.9 by tenths, and at `answerThreshold`, rising. Empty without the model or the calibrated gate. */
+  readonly byAnswerThreshold: readonly (Pick<GateRates, 'answerablePassed' | 'falseAlarms'> & {
+    readonly answerThreshold: number;
+  })[];
 }

@@ -6,7 +6,7 @@ import { evidenceAt } from '../gate/decide.ts';
 import type { Retrieved } from './result.ts';
 
 /** What one question gets at each sigma, and from plain top-k. */
-export interface Sweep extends Pick<SearchResult, 'method' | 'pValue' | 'zScore' | 'warnings'> {
+export interface Sweep extends Pick<SearchResult, 'method' | 'pValue' | 'zScore' | 'answerProbability' | 'warnings'> {
   readonly bySigma: readonly Retrieved[];
   readonly topK: Retrieved;
 }
@@ -22,15 +22,26 @@ export async function sweep(
   const question = { text: questionText(asked), vector: embedded!.vector };
   const searchAt = (sigma: number): Promise<SearchResult> => search(collection, question, { ...options, sigma });
   const loosest = await searchAt(sigmas[0]!);
-  // The reader sees other passages at each sigma, `minResults` moves sigma, and the filter ranks out of score order.
-  const mustSearchEach = options.requireAnswer || options.minResults || options.guard === 'filter';
+  // A reader sees other passages at each sigma, as does the answerability model behind the noise floor.
+  // `minResults` moves sigma, and the filter ranks out of score order.
+  const isReadAnew = collection.reader !== undefined && options.requireAnswer;
+  const isJudgedAnew = loosest.method !== 'calibrated' && loosest.answerProbability !== null;
+  const mustSearchEach = isReadAnew || isJudgedAnew || options.minResults || options.guard === 'filter';
   const bySigma = [loosest.evidence];
   for (const sigma of sigmas.slice(1))
     bySigma.push(mustSearchEach ? (await searchAt(sigma)).evidence : evidenceAt(loosest, loosest.evidence, sigma));
 
   const { evidence: nearest } = await plainTopK(collection, question, options.maxResults, options);
-  const { method, pValue, zScore, warnings } = loosest;
-  return { method, pValue, zScore, warnings, bySigma: bySigma.map(documentsOf), topK: documentsOf(nearest) };
+  const { method, pValue, zScore, answerProbability, warnings } = loosest;
+  return {
+    method,
+    pValue,
+    zScore,
+    answerProbability,
+    warnings,
+    bySigma: bySigma.map(documentsOf),
+    topK: documentsOf(nearest),
+  };
 }
 
 function documentsOf(evidence: readonly Evidence[]): Retrieved {

@@ -141,9 +141,7 @@ export function fitThresholds(
       : inForce.answerThreshold === null || isGiven
         ? fitSigma(answerable, rate, inForce.answerThreshold, options.requireAnswer ? 'requireAnswer' : 'answerability')
         : fitBoth(answerable, rate);
-  const refused = answerable.filter(
-    (outcome) => !passes(outcome.zScore, fitted.sigma) || isVetoed(outcome, fitted.answerThreshold),
-  );
+  const refused = answerable.filter((outcome) => isRefused(outcome, fitted));
   const count = answerable.length;
   return { ...fitted, falseRefusalRate: count > 0 ? (1 + refused.length) / (count + 1) : null };
 }
@@ -168,6 +166,10 @@ function fitBoth(answerable: readonly Outcome[], rate: number): Thresholds {
   const step = margins.sort((a, b) => a - b)[refusalsAllowed(answerable.length, rate)]!;
   const answerThreshold = 1 / (1 + Math.exp(-logit(DEFAULT_THRESHOLD) - LOGITS_PER_SIGMA * step));
   return { sigma: DEFAULT_SIGMA + step, answerThreshold };
+}
+
+export function isRefused(outcome: Outcome, { sigma, answerThreshold }: Thresholds): boolean {
+  return !passes(outcome.zScore, sigma) || isVetoed(outcome, answerThreshold);
 }
 
 function isVetoed({ vetoed = false, answerProbability }: Outcome, threshold: number | null): boolean {

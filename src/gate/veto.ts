@@ -7,6 +7,7 @@ import fitted from './answerability.json' with { type: 'json' };
 
 /** Fitted by training/fit/answerability.ts. */
 export const DEFAULT_THRESHOLD: number = fitted.threshold;
+export const STRICT_THRESHOLD: number = fitted.strictThreshold;
 
 export interface VetoSettings {
   /**
@@ -41,7 +42,7 @@ export function resolveVeto(model: Marker, asked: VetoSettings, standing: boolea
   const { answerability: setting = standing, requireAnswer = false } = asked;
   if (setting === false && !requireAnswer) return undefined;
   const usual = [setting, standing].find((each) => typeof each === 'number') ?? DEFAULT_THRESHOLD;
-  const threshold = requireAnswer ? Math.max(usual, fitted.strictThreshold) : usual;
+  const threshold = requireAnswer ? Math.max(usual, STRICT_THRESHOLD) : usual;
   return { model, threshold, isRequired: requireAnswer };
 }
 

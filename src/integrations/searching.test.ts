@@ -12,8 +12,8 @@ test('an index and a pipeline give a follow-up the same evidence, its own subjec
     },
   ]);
   const turn = { question: 'What about enterprise?', messages: [{ role: 'user', content: QUESTION }] };
-  const fromIndex = await searcherOf(index, {})(turn);
+  const { evidence: fromIndex } = await searcherOf(index, {})(turn);
   expect(fromIndex.map(({ documentId }) => documentId).slice(0, 2)).toEqual(['enterprise', 'monthly']);
   expect(fromIndex[0].zScore).toBeLessThan(fromIndex[1].zScore);
-  expect(fromIndex).toEqual(await searcherOf(createPipeline({ index }), {})(turn));
+  expect(fromIndex).toEqual((await searcherOf(createPipeline({ index }), {})(turn)).evidence);
 });

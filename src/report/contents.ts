@@ -30,7 +30,12 @@ export interface Contents {
   readonly gateCalibration: {
     readonly summary: GateSummary;
     readonly noise: Noise;
-    readonly answerable: readonly { readonly text: string | null; readonly zScore: number }[];
+    readonly answerable: readonly {
+      readonly text: string | null;
+      readonly zScore: number;
+      readonly answerProbability: number | null;
+      readonly isRefused: boolean;
+    }[];
   };
   readonly gateEvaluation: { readonly evaluation: GateEvaluation; readonly noise: Noise | null };
   readonly comparison: { readonly rows: readonly ComparedQuestion[]; readonly errors: readonly RowError[] };

@@ -5,6 +5,7 @@ import { GroundwireError } from '../../core/errors.ts';
 import { questionText } from '../../core/question.ts';
 import { demand } from '../../core/validate.ts';
 import { readAnswers } from '../../documents/rows/rows.ts';
+import { isRefused } from '../../gate/fit.ts';
 import { calibrationHistogram } from '../../gate/histogram.ts';
 import type { Strictness } from '../../gate/sigma.ts';
 import type { VetoSettings } from '../../gate/veto.ts';
@@ -129,13 +130,18 @@ async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
   const answerable = await questionsIn(flags.answerable, flags);
   await withSource(source, flags, async (index) => {
     const options = { offTopic, answerable, maxFalseRefusals, sigma, falseAlarmRate, answerability, onProgress };
-    const { summary, calibration, zScores } = await calibrateIndex(collectionOf(index), options);
+    const { summary, calibration, outcomes } = await calibrateIndex(collectionOf(index), options);
     if (flags.json) printJson(summary);
     else printGateSummary(summary);
     await report?.write('gateCalibration', {
       summary,
       noise: calibrationHistogram(calibration),
-      answerable: zScores.map((zScore, row) => ({ text: questionText(answerable![row]!) ?? null, zScore })),
+      answerable: outcomes.map((outcome, row) => ({
+        text: questionText(answerable![row]!) ?? null,
+        zScore: outcome.zScore,
+        answerProbability: outcome.answerProbability ?? null,
+        isRefused: isRefused(outcome, summary),
+      })),
     });
   });
 }

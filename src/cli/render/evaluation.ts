@@ -1,4 +1,4 @@
-import type { AnswersEvaluation, GateEvaluation, GateRates } from '../../evaluate/result.ts';
+import type { AnswersEvaluation, EvaluatedQuestion, GateEvaluation, GateRates } from '../../evaluate/result.ts';
 import type { Estimate } from '../../math/metrics.ts';
 import { LIMIT_FLAGS, type LimitResult } from '../eval-limits.ts';
 import { excerpt, styled } from '../terminal.ts';
@@ -46,7 +46,8 @@ function labelsRead({ answers, labelledSupported, labelledUnsupported }: Answers
   return `Labels: ${labelledUnsupported} read as unsupported (1, true or "hallucinated"), ${labelledSupported} as supported${rest}.`;
 }
 
-function renderGate({ counts, method, sigma, k, gated, topK, bySigma, rows }: GateEvaluation): string[] {
+function renderGate(evaluation: GateEvaluation): string[] {
+  const { counts, method, sigma, answerThreshold, k, gated, topK, bySigma, byAnswerThreshold, rows } = evaluation;
   const cells = (rates: GateRates, show: (estimate: Estimate | null) => string): string[] => [
     ...[rates.answerablePassed, rates.falseAlarms, rates.recall, rates.hitRate].map(show),
     rates.passages.toFixed(1),
@@ -55,27 +56,40 @@ function renderGate({ counts, method, sigma, k, gated, topK, bySigma, rows }: Ga
   const [withGate, without] = [cells(gated, share), cells(topK, share)];
   const sweep = bySigma.map((rates) => [
     sigmaName(rates.sigma) + (rates.sigma === sigma ? ' *' : ''),
-    ...cells(rates, (estimate) => (estimate ? percent(estimate.value) : '–')),
+    ...cells(rates, bare),
   ]);
+  const answerSweep = byAnswerThreshold.map((rates) => [
+    Number(rates.answerThreshold.toPrecision(3)) + (rates.answerThreshold === answerThreshold ? ' *' : ''),
+    ...[rates.answerablePassed, rates.falseAlarms].map(bare),
+  ]);
+  const answering = answerThreshold === null ? '' : `, answerability ${Number(answerThreshold.toPrecision(3))}`;
   // The surest mistakes first.
   const mistakes = (passed: boolean): string[] =>
     rows
       .filter(({ hasEvidence, relevant }) => hasEvidence === passed && (relevant.length === 0) === passed)
       .sort((a, b) => ((a.zScore ?? 0) - (b.zScore ?? 0)) * (passed ? -1 : 1))
       .slice(0, EXAMPLES_SHOWN)
-      .map(
-        ({ id, text, zScore }) => excerpt(`${id}: ${text ?? ''}`) + (zScore === null ? '' : ` (${sigmaName(zScore)})`),
-      );
+      .map((row) => excerpt(`${row.id}: ${row.text ?? ''}`) + standingOf(row));
   return [
     `${counted(counts.questions, 'question')}: ${counts.answerable} with \`relevant\` ids, and ${counts.unanswerable} without, read as unanswerable.`,
     table(
-      ['With 95% intervals', `Gate ${method}${sigma === null ? '' : `, ${sigmaName(sigma)}`}`, `Plain top-${k}`],
+      [
+        'With 95% intervals',
+        `Gate ${method}${sigma === null ? '' : `, ${sigmaName(sigma)}`}${answering}`,
+        `Plain top-${k}`,
+      ],
       names.map((name, row) => [name, withGate[row]!, without[row]!]),
     ),
     sweep.length > 0 ? table(['Sigma', ...names], sweep) : '',
+    answerSweep.length > 0 ? table(['Answerability', ...names.slice(0, 2)], answerSweep) : '',
     listed('Answerable, but refused', mistakes(false)),
     listed('Unanswerable, but passed', mistakes(true)),
   ];
+}
+
+function standingOf({ zScore, answerProbability }: EvaluatedQuestion): string {
+  const answering = answerProbability === null ? '' : `, ${percent(answerProbability)} likely to be answered`;
+  return zScore === null ? '' : ` (${sigmaName(zScore)}${answering})`;
 }
 
 function renderLimit({ name, limit, value, met }: LimitResult): string {
@@ -91,6 +105,10 @@ function listed(title: string, lines: readonly string[]): string {
 /** To a fixed place, so that 99.6% doesn't read as all. */
 function percent(value: number): string {
   return `${(100 * value).toFixed(1)}%`;
+}
+
+function bare(estimate: Estimate | null): string {
+  return estimate ? percent(estimate.value) : '–';
 }
 
 function share(estimate: Estimate | null): string {

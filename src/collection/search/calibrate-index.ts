@@ -47,7 +47,7 @@ export interface GateFit {
   readonly summary: GateSummary;
   readonly calibration: GateCalibration;
   /** Of the answerable questions, in their order. */
-  readonly zScores: readonly number[];
+  readonly outcomes: readonly Outcome[];
 }
 
 /** Calibrates now instead of on the next question. A threshold that is given or found becomes the collection's default. */
@@ -98,7 +98,7 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   if ((options.maxFalseRefusals ?? sigmaOf(options)) !== undefined) await settings.set('sigma', sigma);
   const rates = { sigma, answerThreshold, falseAlarmRate: upperTail(sigma), falseRefusalRate };
   const summary = { calibration: calibration.source, offTopic: calibration.scores.length, ...rates };
-  return { summary, calibration, zScores };
+  return { summary, calibration, outcomes };
 }
 
 /** Spares the first question the wait. Bare vectors have nothing to calibrate on, only a sigma to keep. */

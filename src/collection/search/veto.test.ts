@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { plantedModel } from '../../../test/support/answerability.ts';
 import { folderWith } from '../../../test/support/command.ts';
 import { BANK } from '../../gate/fit.ts';
+import { createSearchTool } from '../../integrations/ai-sdk/search-tool.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
 import { keywordsOf } from '../../text/words.ts';
 import { collectionOf, openIndexWith, openSibling } from '../open-index.ts';
@@ -115,4 +116,12 @@ test('a sigma that was fitted with the model off keeps its bound', async () => {
     maxFalseRefusals: 0.2,
   });
   expect((1 + (await countRefused(index))) / 20).toBe(falseRefusalRate);
+});
+
+test('the search tool tells the model which kind of refusal it is, and names the nearest pages', async () => {
+  const tool = createSearchTool((await open()).index);
+  const noteOn = async (question) => (await tool.execute({ question }, { messages: [] })).note;
+  expect(await noteOn(UNANSWERED)).toMatch(/don't answer this.*\["leave"\]/);
+  expect(await noteOn('Who painted the Night Watch?')).toMatch(/hold nothing on this/);
+  expect(await noteOn(ANSWERED)).toBeUndefined();
 });

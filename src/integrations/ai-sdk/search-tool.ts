@@ -1,5 +1,5 @@
 import type { Evidence } from '../../collection/search/search.ts';
-import { type Searchable, searcherOf } from '../searching.ts';
+import { type Searchable, type Searched, searcherOf } from '../searching.ts';
 import { conversationOf } from '../step.ts';
 import { isRecord } from '../tool-results.ts';
 import { historyOf } from './prompt.ts';
@@ -29,6 +29,13 @@ export interface SearchTool {
 const DESCRIPTION =
   "Searches the documents for passages that answer a question. Answer only from these, and if there are none, say that you don't know.";
 const NOTHING = "The documents hold nothing on this. Say that you don't know, and don't answer from memory.";
+
+/** Only the pages' names are given: their text isn't evidence, and would tempt the model to answer from it. */
+function noteOn({ refusal, nearestMisses = [] }: Searched): string {
+  if (refusal !== 'no-answer') return NOTHING;
+  const pages = JSON.stringify([...new Set(nearestMisses.map(({ documentId }) => documentId))]);
+  return `The documents cover the subject, but don't answer this. Say so, and don't answer from memory. The nearest are ${pages}.`;
+}
 
 const jsonSchema = (): Record<string, unknown> => ({
   type: 'object',
@@ -70,8 +77,12 @@ export function createSearchTool<Options>(index: Searchable<Options>, options?: 
     async execute({ question }, call) {
       const { messages } = conversationOf(historyOf(call.messages));
       const found = await search({ question, messages, signal: call.abortSignal });
-      const evidence = found.map(({ similarity, zScore, pValue, answerProbability, metadata, ...passage }) => passage);
-      return evidence.length > 0 ? { hasEvidence: true, evidence } : { hasEvidence: false, evidence, note: NOTHING };
+      const evidence = found.evidence.map(
+        ({ similarity, zScore, pValue, answerProbability, metadata, ...passage }) => passage,
+      );
+      return evidence.length > 0
+        ? { hasEvidence: true, evidence }
+        : { hasEvidence: false, evidence, note: noteOn(found) };
     },
   };
 }

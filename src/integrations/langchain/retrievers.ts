@@ -20,7 +20,7 @@ interface DocumentHit extends RetrieverHit {
 export function createRetriever<Options>(index: Searchable<Options>, options?: NoInfer<Options>): GatedRetriever {
   const search = searcherOf(index, options);
   return new ConversationRetriever(async (turn) =>
-    (await search(turn)).map(
+    (await search(turn)).evidence.map(
       ({ text, metadata, ...found }) =>
         new Document({ pageContent: text, metadata: { source: found.documentId, ...metadata, ...found } }),
     ),
@@ -53,11 +53,10 @@ export function createGatedRetriever(options: {
   demand(typeof gate?.check === 'function', 'gate', 'the result of loadGate(), or of calibrateGate() awaited', gate);
   return new ConversationRetriever(async (turn) => {
     const call = { signal: turn.signal };
-    const hits = await inConversation(
-      turn,
-      async (question) => (await gate.check(question, await retrieve(question, call), call)).evidence,
+    const { evidence } = await inConversation(turn, async (question) =>
+      gate.check(question, await retrieve(question, call), call),
     );
-    return hits.map(({ document }) => document);
+    return evidence.map(({ document }) => document);
   });
 }
 

@@ -9,8 +9,16 @@ export function sourceOf({ documentId, line, page, row, text }: Evidence): Sourc
   return { name: documentId + (page ? `, page ${page}` : row ? `, row ${row}` : line ? `:${line}` : ''), text };
 }
 
-export function scoresOf({ similarity, zScore }: Evidence, threshold: number | null = null): string {
-  return `${zScore === null ? '' : `${sigmas(zScore, ...(threshold === null ? [] : [threshold]))} · `}similarity ${similarity.toFixed(2)}`;
+/** What each of the gate's thresholds is compared with. */
+export function standingOf(zScore: number | null, answerProbability: number | null, sigma: number | null): string {
+  if (zScore === null) return '–';
+  const answering = answerProbability === null ? '' : ` · ${percent(answerProbability)} likely to answer`;
+  return sigmas(zScore, ...(sigma === null ? [] : [sigma])) + answering;
+}
+
+export function scoresOf({ similarity, zScore, answerProbability }: Evidence, threshold: number | null = null): string {
+  const standing = zScore === null ? '' : `${standingOf(zScore, answerProbability ?? null, threshold)} · `;
+  return `${standing}similarity ${similarity.toFixed(2)}`;
 }
 
 interface PassageProps {
@@ -44,8 +52,15 @@ export function Refusal({ result }: { result: SearchResult }): JSX.Element {
   );
 }
 
-function reasonOf({ refusal, method, zScore, pValue, sigma }: SearchResult): string {
-  if (refusal === 'no-answer') return 'The passages are on the subject, but the reader finds no answer in them.';
+function reasonOf(result: SearchResult): string {
+  const { refusal, method, zScore, pValue, sigma, answerProbability, answerThreshold } = result;
+  if (refusal === 'no-answer') {
+    const why =
+      answerProbability === null
+        ? 'The reader finds no answer in them.'
+        : `The best passage is ${percent(answerProbability)} likely to answer, and ${percent(answerThreshold!)} is needed.`;
+    return `The documents cover the subject, but don't answer this. ${why}`;
+  }
   if (zScore === null || pValue === null || sigma === null) return 'There are no documents to search.';
   const noise = method === 'calibrated' ? 'off-topic questions' : 'unrelated passages';
   return `The best match stands at ${sigmas(zScore, sigma)}, and ${sigmas(sigma, zScore)} is needed: ${percent(pValue)} of ${noise} score as high here.`;

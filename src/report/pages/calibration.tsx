@@ -3,6 +3,7 @@ import { percent, sigmas } from '../../text/format.ts';
 import { AnswerList } from '../components/answer-list.tsx';
 import { decimal, MetricsTable } from '../components/figures.tsx';
 import { Badge, Section, Stats, Table, Warnings } from '../components/layout.tsx';
+import { standingOf } from '../components/passages.tsx';
 import type { Contents } from '../contents.ts';
 import { QuestionsAgainstNoise } from '../plots/gate.tsx';
 import { EXPECTED_FALSE_ALARMS, PassRates, passRatesOf } from '../plots/pass-rates.tsx';
@@ -46,13 +47,14 @@ export function VerifierCalibrationPage({ calibration, rows }: Contents['verifie
 }
 
 export function GateCalibrationPage({ summary, noise, answerable }: Contents['gateCalibration']): JSX.Element {
-  const { sigma, falseAlarmRate, falseRefusalRate } = summary;
+  const { sigma, answerThreshold, falseAlarmRate, falseRefusalRate } = summary;
   const group = { name: 'Answerable', zScores: answerable.map(({ zScore }) => zScore) };
   return (
     <>
       <Stats
         items={[
           ['Threshold', sigmas(sigma), 'stored with the index'],
+          answerThreshold !== null && ['Answer threshold', percent(answerThreshold), 'likely to answer'],
           ['False alarms', `≤ ${percent(falseAlarmRate)}`, 'of questions like the off-topic ones'],
           falseRefusalRate !== null && [
             'False refusals',
@@ -77,13 +79,13 @@ export function GateCalibrationPage({ summary, noise, answerable }: Contents['ga
           <Table
             header={['Question', 'Stands at', 'Gate']}
             rows={answerable
-              .map(({ text, zScore }, row) => ({ text: text ?? `Vector ${row + 1}`, zScore }))
-              .sort((a, b) => a.zScore - b.zScore)
-              .map(({ text, zScore }) => [
+              .map((question, row) => ({ ...question, text: question.text ?? `Vector ${row + 1}` }))
+              .sort((a, b) => Number(b.isRefused) - Number(a.isRefused) || a.zScore - b.zScore)
+              .map(({ text, zScore, answerProbability, isRefused }) => [
                 text,
-                sigmas(zScore, sigma),
-                <Badge key="gate" tone={zScore >= sigma ? 'good' : 'bad'}>
-                  {zScore >= sigma ? 'Passes' : 'Refused'}
+                standingOf(zScore, answerProbability, sigma),
+                <Badge key="gate" tone={isRefused ? 'bad' : 'good'}>
+                  {isRefused ? 'Refused' : 'Passes'}
                 </Badge>,
               ])}
           />

@@ -3,6 +3,7 @@ import type { EvaluatedQuestion, GateRates } from '../../evaluate/result.ts';
 import { counted, percent, sigmas } from '../../text/format.ts';
 import { Estimated, RowErrors } from '../components/figures.tsx';
 import { Badge, Section, type Stat, Stats, Table, type Tone, Warnings } from '../components/layout.tsx';
+import { standingOf } from '../components/passages.tsx';
 import type { Contents } from '../contents.ts';
 import { Bars } from '../plots/bars.tsx';
 import { QuestionsAgainstNoise } from '../plots/gate.tsx';
@@ -11,7 +12,7 @@ import { PassRates, type RateCurve } from '../plots/pass-rates.tsx';
 type Rate = Exclude<keyof GateRates, 'passages'>;
 
 export function GateEvaluationPage({ evaluation, noise }: Contents['gateEvaluation']): JSX.Element {
-  const { rows, counts, gated, topK, bySigma, sigma, k } = evaluation;
+  const { rows, counts, gated, topK, bySigma, byAnswerThreshold, sigma, answerThreshold, k } = evaluation;
   const stat = (name: string, rate: Rate): Stat | null =>
     gated[rate] && [name, percent(gated[rate].value), `top-${k}: ${percent(topK[rate]!.value)}`];
   const curve = (name: string, rate: Rate, line: RateCurve['line']): RateCurve => ({
@@ -49,6 +50,7 @@ export function GateEvaluationPage({ evaluation, noise }: Contents['gateEvaluati
           stat('False alarms', 'falseAlarms'),
           stat('Recall', 'recall'),
           ['Threshold', sigma === null ? 'None' : sigmas(sigma), `gate ${evaluation.method}`],
+          answerThreshold !== null && ['Answer threshold', percent(answerThreshold), 'likely to answer'],
         ]}
       />
       <Warnings messages={evaluation.warnings} />
@@ -93,20 +95,32 @@ export function GateEvaluationPage({ evaluation, noise }: Contents['gateEvaluati
           ]}
         />
       </Section>
+      {byAnswerThreshold.length > 0 && (
+        <Section title="How likely the evidence must be to answer">
+          <Table
+            header={['With 95% intervals', 'Answerable passed', 'False alarms']}
+            rows={byAnswerThreshold.map((rates) => [
+              `${percent(rates.answerThreshold)}${rates.answerThreshold === answerThreshold ? ' (now)' : ''}`,
+              <Estimated key="answerable" estimate={rates.answerablePassed} format={percent} />,
+              <Estimated key="alarms" estimate={rates.falseAlarms} format={percent} />,
+            ])}
+          />
+        </Section>
+      )}
       <Section title="Questions, mistakes first">
         <Table
           header={['Question', 'Outcome', 'Stands at', 'Passed on']}
           rows={rows
             .map((row) => ({ row, outcome: outcomeOf(row) }))
             .sort((a, b) => Number(a.outcome[0] === 'good') - Number(b.outcome[0] === 'good'))
-            .map(({ row: { id, text, zScore, retrieved }, outcome: [tone, name] }) => [
+            .map(({ row: { id, text, zScore, answerProbability, retrieved }, outcome: [tone, name] }) => [
               <>
                 <bdi class="name">{id}</bdi> {text}
               </>,
               <Badge key="outcome" tone={tone}>
                 {name}
               </Badge>,
-              zScore === null ? '–' : sigmas(zScore),
+              standingOf(zScore, answerProbability, sigma),
               counted(retrieved.length, 'passage'),
             ])}
         />
