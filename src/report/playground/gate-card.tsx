@@ -40,6 +40,19 @@ export function GateCard(props: Props): JSX.Element {
   );
 }
 
+/** The gate's second threshold, which only a question that passes the first one meets. */
+function AnswerThreshold({ answerProbability, answerThreshold }: SearchResult): JSX.Element | null {
+  if (answerThreshold === null) return null;
+  return (
+    <p class="meta">
+      Answer threshold {percent(answerThreshold)}:{' '}
+      {answerProbability === null
+        ? 'no passage got far enough to be read.'
+        : `the best passage is ${percent(answerProbability)} likely to answer.`}
+    </p>
+  );
+}
+
 /** The threshold moves at once. What passes is the server's own decision at that sigma, so the two can't disagree. */
 function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: number }): JSX.Element {
   const [sigma, setSigma] = useState(asked);
@@ -62,7 +75,7 @@ function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: nu
   const verdict =
     evidence.length > 0
       ? `${counted(evidence.length, 'passage')} would pass${relaxedFrom === null ? '' : `, once it is lowered to ${sigmas(lowered!)}`}.`
-      : `the question would be refused${refusal === 'no-answer' ? ', since the reader finds no answer' : ''}.`;
+      : `the question would be refused${refusal === 'no-answer' ? ', since no passage answers it' : ''}.`;
   return (
     <>
       <div>
@@ -96,6 +109,7 @@ function Slider({ api, text, result, view, asked, onAskAt }: Props & { asked: nu
             At {sigmas(decided.at)}, {verdict}
           </strong>
         </p>
+        <AnswerThreshold {...decided.decision} />
         <CandidateList candidates={candidates} sigma={decided.at} />
       </div>
       {state.phase === 'failed' && isPending && <Failure message={state.message} />}
