@@ -29,6 +29,7 @@ export default defineConfig([
       'inference-worker': 'src/models/runtime/inference-worker.ts',
       langchain: 'src/integrations/langchain/index.ts',
       testing: 'src/integrations/testing/index.ts',
+      'text-thread': 'src/server/threads/text-thread.ts',
     },
     // Inside dist, all of which a bundler's trace takes along.
     copy: ['adapters'],

@@ -1,5 +1,5 @@
 // The built server under 32 clients on loopback: its statuses, its memory, and how soon health answers.
-// npx tsx bench/load.ts [--seconds 120] [--clients 32] [-- FLAGS OF SERVE]
+// npx tsx bench/load.ts [--seconds 120] [--clients 32] [--large 2] [-- FLAGS OF SERVE]
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -15,9 +15,12 @@ import { printTable } from './support/table.ts';
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 const HANDBOOK = fileURLToPath(new URL('../examples/handbook', import.meta.url));
 const HEALTH_EVERY_MS = 50;
-const HEALTH_BUDGET_MS = 50;
+const HEALTH_BUDGET_MS = 100;
+/** Just under the largest body that the server takes by default. */
+const LARGE_BYTES = 2_000_000;
 /** The share of clients' requests that they abandon. */
 const DROPPED = 0.05;
+const LARGE_DROPPED = 0.3;
 const QUESTIONS = [
   'How many days of annual leave do employees get?',
   'How do I connect to the VPN?',
@@ -28,7 +31,12 @@ const QUESTIONS = [
 ];
 
 const { values, positionals } = parseArgs({
-  options: { seconds: { type: 'string', default: '120' }, clients: { type: 'string', default: '32' } },
+  options: {
+    seconds: { type: 'string', default: '120' },
+    clients: { type: 'string', default: '32' },
+    /** Further clients, which send nothing but 2 MB requests. */
+    large: { type: 'string', default: '2' },
+  },
   allowPositionals: true,
 });
 const random = seededRandom(0);
@@ -37,19 +45,37 @@ const paragraphs = readdirSync(HANDBOOK)
   .flatMap((name) => readFileSync(join(HANDBOOK, name), 'utf8').split('\n\n'))
   .filter((paragraph) => paragraph.length > 80);
 
+interface Request {
+  readonly kind: string;
+  readonly path: string;
+  /** Made beforehand, since this process also times the probes. */
+  readonly body: string | Buffer;
+}
+
 /** No two rows are the same, so that a cache without a bound would show as growth. */
 let rows = 0;
-function nextRequest(): { kind: string; path: string; row: object } {
+function nextRequest(): Request {
   const text = `${pick(QUESTIONS)} (ticket ${rows++})`;
   const context = [pick(paragraphs), pick(paragraphs), pick(paragraphs)];
   const answer = `${context[0]!.split('. ')[0]}, by rule ${rows}. Requests take ${rows} days.`;
-  return pick([
+  const { kind, path, row } = pick([
     { kind: 'verify', path: '/v1/verify', row: { answer, context } },
     { kind: 'search', path: '/v1/search', row: { text } },
     { kind: 'ask', path: '/v1/ask', row: { text } },
     { kind: 'ask, streamed', path: '/v1/ask', row: { text, stream: true } },
   ]);
+  return { kind, path, body: JSON.stringify(row) };
 }
+
+const manyPassages: string[] = [];
+for (let bytes = 0; bytes < LARGE_BYTES; bytes += Buffer.byteLength(JSON.stringify(manyPassages.at(-1))) + 4) {
+  manyPassages.push(`${pick(paragraphs)} See rule ${manyPassages.length}.`);
+}
+const LARGE_REQUESTS = [manyPassages, manyPassages.join('\n\n')].map((context) => ({
+  kind: 'verify, 2 MB',
+  path: '/v1/verify',
+  body: Buffer.from(JSON.stringify({ answer: 'Staff have 28 days off. Requests take 9 days.', context })),
+}));
 
 const server = spawn(process.execPath, [CLI, 'serve', HANDBOOK, '--port', '0', ...positionals], {
   env: { ...process.env, GROUNDWIRE_API_KEY: undefined },
@@ -65,12 +91,15 @@ const requests: { kind: string; status: number | 'dropped' | 'failed'; ms: numbe
 const healthTimes: number[] = [];
 const memory: { resident: number; heap: number }[] = [];
 
-async function send(): Promise<void> {
-  const { kind, path, row } = nextRequest();
-  const signal = random() < DROPPED ? AbortSignal.timeout(randomIndex(random, 200)) : undefined;
+const sendSmall = (): Promise<void> => send(nextRequest(), random() < DROPPED ? randomIndex(random, 200) : undefined);
+const sendLarge = (): Promise<void> =>
+  send(pick(LARGE_REQUESTS), random() < LARGE_DROPPED ? randomIndex(random, 3000) : undefined);
+
+async function send({ kind, path, body }: Request, patienceMs: number | undefined): Promise<void> {
+  const signal = patienceMs === undefined ? undefined : AbortSignal.timeout(patienceMs);
   const started = performance.now();
   try {
-    const response = await fetch(url + path, { method: 'POST', body: JSON.stringify(row), signal });
+    const response = await fetch(url + path, { method: 'POST', body, signal });
     const hasFailed = (await response.text()).includes('event: error');
     requests.push({ kind, status: hasFailed ? 'failed' : response.status, ms: performance.now() - started });
     if (response.status === 503) await sleep(1000 * Number(response.headers.get('retry-after')));
@@ -98,7 +127,12 @@ async function sampleMemory(): Promise<void> {
 // The first `fetch` of a process loads its HTTP client, which is no delay of the server's.
 await sampleMemory();
 const deadline = performance.now() + 1000 * Number(values.seconds);
-const loops = [probeHealth, sampleMemory, ...Array.from({ length: Number(values.clients) }, () => send)];
+const loops = [
+  probeHealth,
+  sampleMemory,
+  ...Array.from({ length: Number(values.large) }, () => sendLarge),
+  ...Array.from({ length: Number(values.clients) }, () => sendSmall),
+];
 await Promise.all(
   loops.map(async (step, index) => {
     await sleep(10 * index);
@@ -112,7 +146,7 @@ const isFault = ({ status }: (typeof requests)[number]): boolean => ![200, 503, 
 const percentile = (times: readonly number[], share: number): number | null =>
   times.length > 0 ? Math.round(quantile(times, share)) : null;
 printTable(
-  `${values.clients} clients for ${values.seconds} s`,
+  `${values.clients} clients, and ${values.large} with 2 MB requests, for ${values.seconds} s`,
   [...new Set(requests.map(({ kind }) => kind))].sort().map((kind) => {
     const some = requests.filter((request) => request.kind === kind);
     const times = some.filter(({ status }) => status === 200).map(({ ms }) => ms);
@@ -149,4 +183,4 @@ printTable(
   }),
 );
 console.log(`\nAfter SIGTERM, the server exited with status ${exitStatus}.`);
-if (exitStatus !== 0 || requests.some(isFault)) process.exitCode = 1;
+if (exitStatus !== 0 || requests.some(isFault) || quantile(healthTimes, 0.99) >= HEALTH_BUDGET_MS) process.exitCode = 1;

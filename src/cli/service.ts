@@ -7,17 +7,18 @@ import type { CallOptions } from '../core/call.ts';
 import { Watch } from '../pipeline/watch/watch.ts';
 import { Collections } from '../server/collections.ts';
 import { createService, type Service } from '../server/service.ts';
+import { startTextThreads, type TextThreads } from '../server/threads/text-threads.ts';
 import { warmIndex, warmVerifier } from '../server/warm.ts';
 import { addSearchFlags, indexOptionsOf, readSearchOptions, type SearchFlags } from './flags.ts';
 import { addLlmFlags, generatorOf, type LlmFlags } from './llm-flags.ts';
 import { refusePatternsOnIndex, warnOfProblems } from './source.ts';
 import { onProgress, warn } from './terminal.ts';
-import { addVerifierFlags, type VerifierFlags, verifierOf } from './verifier-flags.ts';
+import { addVerifierFlags, type VerifierFlags, verifierOptionsOf } from './verifier-flags.ts';
 import { addWatchFlags, type WatchFlags, watchOptionsOf } from './watch-flags.ts';
 
 export interface ServiceFlags extends SearchFlags, VerifierFlags, LlmFlags, WatchFlags {}
 
-export interface PreparedService {
+export interface PreparedService extends Pick<TextThreads, 'readBody'> {
   readonly service: Service;
   /** Indexes the source and calibrates its gate. Questions wait until it is indexed. */
   openSource(): Promise<void>;
@@ -39,7 +40,7 @@ export async function prepareService(
   const call = { signal, onProgress };
   const defaults = { ...(await readSearchOptions(flags)), onUngrounded: flags.onUngrounded, onProgress: undefined };
   validateSettings(defaults);
-  const verifier = await verifierOf(flags);
+  const { verifier, readBody } = startTextThreads(await verifierOptionsOf(flags));
   const generator = generatorOf(flags);
   if (source !== undefined) refusePatternsOnIndex(source, flags);
   if (source !== undefined && !isIndex(source)) await locateSource(source);
@@ -64,6 +65,7 @@ export async function prepareService(
     async openSource() {
       if (source !== undefined) await warmIndex((await open()).main, { ...defaults, ...call });
     },
+    readBody,
     loadVerifier: () => warmVerifier(verifier, call),
     async close() {
       await watch.flush();

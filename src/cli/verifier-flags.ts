@@ -33,9 +33,14 @@ export function addVerifierFlags(command: Command): Command {
 }
 
 export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
+  return createVerifier(await verifierOptionsOf(flags));
+}
+
+/** Plain data, since the server sends it to other threads. */
+export async function verifierOptionsOf(flags: VerifierFlags): Promise<VerifierOptions> {
   const { method, threshold, mode, direction, weights, scorer, scorerUrl, entailer, embedder } = flags;
   const config = flags.config === undefined ? undefined : await readJson(flags.config);
-  return createVerifier({
+  return {
     method,
     threshold,
     mode,
@@ -47,7 +52,7 @@ export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
     embedder,
     config,
     limits: limitsOf(flags),
-  });
+  };
 }
 
 export async function readJson(path: string): Promise<object> {

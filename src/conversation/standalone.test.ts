@@ -54,3 +54,9 @@ test('a chain of follow-ups keeps the latest subject', () => {
   const messages = [user('Who runs payroll?'), user(REFUND), user('And for annual plans?'), user('Why?')];
   expect(standaloneQuestion('In Spain?', messages)).toBe('What is the refund window for annual plans in Spain?');
 });
+
+test('only the recent messages of a conversation are read', () => {
+  const after = (count) => [user(REFUND), ...Array(count).fill({ role: 'assistant', content: 'Thirty days.' })];
+  expect(standaloneQuestion('and for students', after(99))).toContain('refund');
+  expect(standaloneQuestion('and for students', after(100))).toBe('and for students');
+});

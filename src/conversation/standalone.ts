@@ -4,6 +4,10 @@ import { demand } from '../core/validate.ts';
 import { keywordsOf, wordsOf } from '../text/words.ts';
 import { smallTalkReply } from './small-talk.ts';
 
+/** A conversation may run to megabytes, and reading it all would hold up the event loop. */
+const MESSAGES_READ = 100;
+const CHARACTERS_READ = 1000;
+
 const LEADING_PLEASANTRY = /^(?:(?:ok(?:ay)?|thanks|thank you|great|got it|i see|cool|oh)\b[\s,.!]*)+/i;
 
 const CONNECTIVE = /^(?:(?:and|but|or|so|also|then|same)\b[\s,]*)+/i;
@@ -46,9 +50,11 @@ export function pointsBack(question: string): boolean {
 /** The question as it would be asked with no conversation before it. Only the user's own messages are drawn on. */
 export function standaloneQuestion(question: string, messages: readonly Message[] = []): string {
   let topic: string | undefined;
-  for (const { role, content } of messages) {
-    if (role !== 'user' || content.trim() === '' || smallTalkReply(content)) continue;
-    topic = topic && isFollowUp(content) ? (substituted(topic, content) ?? topic) : content.trim().slice(-1000);
+  for (const { role, content } of messages.slice(-MESSAGES_READ)) {
+    const said = content.trim();
+    if (role !== 'user' || said === '' || smallTalkReply(content)) continue;
+    const opening = said.slice(0, CHARACTERS_READ);
+    topic = topic && isFollowUp(opening) ? (substituted(topic, opening) ?? topic) : said.slice(-CHARACTERS_READ);
   }
   if (!topic || smallTalkReply(question) || !isFollowUp(question)) return question;
   return substituted(topic, question) ?? `${topic} ${question.trim().replace(LEADING_PLEASANTRY, '')}`;

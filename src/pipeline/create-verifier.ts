@@ -47,7 +47,18 @@ const VERIFIER_KEYS: Keys<VerifierOptions> = {
   scorerUrl: true,
 };
 
+/** Is shown each of a verifier's models under a name of its own, and gives what is to be called in its place. */
+export type ModelRouter = <Model extends (input: never, options: never) => Promise<unknown>>(
+  name: string,
+  model: Model,
+) => Model;
+
 export function createVerifier(options: VerifierOptions = {}): Verifier {
+  return routedVerifier(options, (_, model) => model);
+}
+
+/** Every model, local or hosted, must pass through `route`: the server ends text threads without warning. */
+export function routedVerifier(options: VerifierOptions, route: ModelRouter): Verifier {
   demandOptions('createVerifier', options, VERIFIER_KEYS);
   validateLimits(options.limits);
   demandOneOf('method', options.method, METHODS);
@@ -62,14 +73,14 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   const role = method === 'cgs' ? 'cgs-entailer' : saved ? 'entailer' : 'checker';
   const model = options.entailer ?? saved?.entailer ?? DEFAULT_MODELS[role];
   const { id, entail } = entailerFrom(model);
-  const entailer = { id, entail: withCache(entail) };
+  const entailer = { id, entail: route('entailer', withCache(entail)) };
   const embedder = embedderFrom(options.embedder ?? saved?.embedder);
   const language = languageOf(id);
   const checker =
     method === 'lexical'
       ? LEXICAL
       : model === DEFAULT_MODELS.checker
-        ? createChecker()
+        ? createChecker(route)
         : checkerFrom(entailer, language);
 
   const defaults = method === 'cgs' ? DEFAULT_CGS : checker.riskModel;
@@ -78,8 +89,9 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   const settings = { ...defaults, ...saved, ...ids[method], ...Object.fromEntries(given) };
   const config = parseConfig({ format: CONFIG_FORMAT, method, ...settings });
   if (config.method === 'cgs') {
-    const measureConfidence = createScorer(config.mode, options);
-    return verifierFrom({ config, models: { embedder, entailer, language, measureConfidence } }, limits);
+    const measureConfidence = route('scorer', createScorer(config.mode, options));
+    const routed = { id: embedder.id, embed: route('embedder', embedder.embed) };
+    return verifierFrom({ config, models: { embedder: routed, entailer, language, measureConfidence } }, limits);
   }
   demandSignals(config, checker.signals);
   // At 0, even a quotation would be flagged.
@@ -87,7 +99,7 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
   return verifierFrom({ config, checker }, limits);
 }
 
-function createChecker(): ClaimChecker {
+function createChecker(route: ModelRouter): ClaimChecker {
   const { id, mark } = createMarker(DEFAULT_MODELS.checker, 'Checking claims');
-  return trainedChecker({ id, mark: withCache(mark) });
+  return trainedChecker({ id, mark: route('checker', withCache(mark)) });
 }

@@ -14,7 +14,7 @@ import { optionsOf, questionOf } from './options.ts';
 import type { AskRequest, SearchRequest, VerifyRequest } from './schemas/requests.ts';
 
 export interface ServiceOptions {
-  readonly verifier: Verifier;
+  readonly verifier: Pick<Verifier, 'verify' | 'config'>;
   readonly generator?: Generator;
   /** Is told of each question and verdict. It must have the same verifier. */
   readonly watch?: Watch;

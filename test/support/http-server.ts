@@ -9,6 +9,7 @@ import { onTestFinished } from 'vitest';
 import { createVerifier, openIndex } from '../../src/index.ts';
 import { Collections } from '../../src/server/collections.ts';
 import { listen } from '../../src/server/http/listen.ts';
+import { parseBody } from '../../src/server/schemas/body.ts';
 import { createService } from '../../src/server/service.ts';
 import { ROOT } from './command.ts';
 
@@ -34,6 +35,7 @@ export async function serve({ index, verifier, generator, isReady = true, ...opt
   const server = await listen({
     service: createService({ verifier: verifier ?? createVerifier({ method: 'lexical' }), generator, collections }),
     ...{ host: '127.0.0.1', port: 0, concurrency: 4, maxQueue: 8, maxBodyBytes: 2 ** 20 },
+    readBody: parseBody,
     log: (line) => log.push(line),
     ...options,
   });

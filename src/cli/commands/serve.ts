@@ -38,8 +38,8 @@ async function serve(source: string | undefined, flags: Flags): Promise<void> {
   demand(stopTimeout >= 0 && stopTimeout <= 86_400, '--stop-timeout', 'from 0 to 86400 seconds', stopTimeout);
   const { listen } = await import('../../server/http/listen.ts');
   const { stopping, impatience } = watchSignals(stopTimeout);
-  const { service, openSource, loadVerifier, close } = await prepareService(source, flags, stopping);
-  const server = await listen({ ...flags, service, apiKey: process.env.GROUNDWIRE_API_KEY, log: printError });
+  const { service, readBody, openSource, loadVerifier, close } = await prepareService(source, flags, stopping);
+  const server = await listen({ ...flags, service, readBody, apiKey: process.env.GROUNDWIRE_API_KEY, log: printError });
   if (flags.json) printJson({ url: server.url });
   else print(`Listening on ${server.url}`);
   try {

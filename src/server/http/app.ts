@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { GroundwireError } from '../../core/errors.ts';
 import type { Queue } from '../queue.ts';
+import type { ReadBody } from '../schemas/body.ts';
 import type { Service } from '../service.ts';
 import { type AccessOptions, checkHost, checkKey, checkOrigin } from './access.ts';
 import { type Env, errorResponse, report, track } from './exchange.ts';
@@ -13,6 +14,7 @@ export type Phase = 'starting' | 'ready' | 'stopping';
 
 export interface AppOptions extends AccessOptions {
   readonly service: Service;
+  readonly readBody: ReadBody;
   readonly maxBodyBytes: number;
   readonly log: (message: string) => void;
 }

@@ -4,7 +4,6 @@ import type { Context, MiddlewareHandler } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { type ErrorCode, GroundwireError } from '../../core/errors.ts';
 import { type Failure, failureOf, traceOf } from '../failure.ts';
-import { rowId } from '../schemas/requests.ts';
 import type { Metrics } from './metrics.ts';
 
 export interface Env {
@@ -59,8 +58,7 @@ export function track({ requests, duration }: Metrics): MiddlewareHandler<Env> {
   };
 }
 
-/** Parses the body, and keeps its `id` so that an error can echo it. */
-export async function bodyOf(c: Context<Env>, maxBytes: number): Promise<unknown> {
+export async function bytesOf(c: Context<Env>, maxBytes: number): Promise<Uint8Array> {
   const checkSize = (bytes: number): void => {
     if (bytes <= maxBytes) return;
     const message = `The body has more than ${maxBytes.toLocaleString('en-US')} bytes; raise --max-body-bytes to allow it.`;
@@ -68,22 +66,18 @@ export async function bodyOf(c: Context<Env>, maxBytes: number): Promise<unknown
   };
   checkSize(Number(c.req.header('content-length') ?? 0));
   // Hono's own limit fails on a chunked body unless the global Request is replaced.
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  let text = '';
+  const chunks: Buffer[] = [];
   let size = 0;
   try {
     for await (const chunk of c.env.incoming.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
       size += chunk.length;
       checkSize(size);
-      text += decoder.decode(chunk, { stream: true });
+      chunks.push(chunk);
     }
-    const body: { id?: unknown } | null = JSON.parse(text + decoder.decode());
-    c.set('id', rowId.safeParse(body?.id).data);
-    return body;
   } catch (error) {
-    if (error instanceof GroundwireError) throw error;
-    throw new GroundwireError('INVALID_INPUT', 'The body must be one JSON object, in UTF-8.');
+    throw error instanceof GroundwireError ? error : new GroundwireError('INVALID_INPUT', 'The body was cut short.');
   }
+  return Buffer.concat(chunks);
 }
 
 /** Counts an error, logs it if it is the server's fault, and gives the row that reports it. */
