@@ -136,7 +136,27 @@ describe('mcp', () => {
 
     expect((await call('verify', { answer: 'No context.' })).isError).toBe(true);
     expect(JSON.parse((await call('search', {})).content[0].text).error.code).toBe('INVALID_INPUT');
+    expect((await call('search', { text: QUESTION, filter: {} })).content[0].text).toContain('Use `where`');
+    expect((await call('delete', {})).isError).toBe(true);
     expect(errors).toEqual([]);
+
+    expect(JSON.stringify(tools)).not.toContain('$schema');
+    expect(tools.map(({ inputSchema }) => inputSchema.required)).toEqual([['text'], ['text'], ['answer', 'context']]);
+  });
+
+  test.each([
+    [[], false],
+    [['--allow-overrides'], true],
+  ])("with %j, a model's settings can open the gate: %s", async (flags, canOpen) => {
+    const { call } = await mcp([HANDBOOK, ...NO_MODELS, ...flags]);
+    for (const tool of ['search', 'ask']) {
+      for (const setting of [{ sigma: -5 }, { gate: 'off' }]) {
+        const { hasEvidence, warnings } = (await call(tool, { text: 'Who won the World Cup?', ...setting }))
+          .structuredContent;
+        expect([hasEvidence, warnings.join().includes('was ignored')]).toEqual([canOpen, !canOpen]);
+      }
+      expect((await call(tool, { text: QUESTION, sigma: 1000 })).structuredContent.hasEvidence).toBe(false);
+    }
   });
 
   test('--collection and --where hold there too', async () => {

@@ -1,4 +1,5 @@
 import { type GateView, inspectGate } from '../collection/gate-view.ts';
+import { collectionOf } from '../collection/open-index.ts';
 import type { SearchResult } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
@@ -10,6 +11,7 @@ import { CONVERSATION_KEYS } from '../pipeline/request.ts';
 import { Watch } from '../pipeline/watch/watch.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Collections, Lease } from './collections.ts';
+import { looseningFields } from './only-stricter.ts';
 import { optionsOf, questionOf } from './options.ts';
 import type { AskRequest, SearchRequest, VerifyRequest } from './schemas/requests.ts';
 
@@ -30,6 +32,8 @@ export interface Service {
   verify(request: VerifyRequest, call: CallOptions): Promise<Verification>;
   search(request: SearchRequest, call: CallOptions): Promise<SearchResult>;
   ask(request: AskRequest, call: CallOptions): Promise<AskResult>;
+  /** Which of a request's settings would make the server less strict. */
+  looseningFields(request: AskRequest): Promise<(keyof AskRequest)[]>;
   /** For the playground's plot. */
   gateView(request: SearchRequest, call: CallOptions): Promise<GateView>;
   stream(request: AskRequest, call: CallOptions, onEvent: (event: AskEvent) => void): Promise<void>;
@@ -73,6 +77,10 @@ export function createService(options: ServiceOptions): Service {
         pipeline.search(question, pick(options, CONVERSATION_KEYS)),
       ),
     ask: (request, call) => answer(request, call, (pipeline, ...rest) => pipeline.ask(...rest)),
+    async looseningFields(request) {
+      const { index, release } = await lease(request.collection);
+      return looseningFields(request, collectionOf(index), defaults).finally(release);
+    },
     async gateView(request, call) {
       const question = questionOf(request);
       const { index, release } = await lease(request.collection);

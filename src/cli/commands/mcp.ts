@@ -6,9 +6,17 @@ import { addServiceFlags, prepareService, type ServiceFlags } from '../service.t
 import { watchSignals } from '../signals.ts';
 import { printError } from '../terminal.ts';
 
+interface Flags extends ServiceFlags {
+  readonly allowOverrides?: boolean;
+}
+
 export function addMcpCommand(program: Command): void {
-  const command = program.command('mcp').description('offer search, ask and verify as MCP tools, over stdio');
-  addCommonFlags(addServiceFlags(command)).action(async (source: string | undefined, flags: ServiceFlags) => {
+  const command = program
+    .command('mcp')
+    .description('offer search, ask and verify as MCP tools, over stdio')
+    .optionsGroup('Server:')
+    .option('--allow-overrides', "let a model's settings make the server less strict, and not only stricter");
+  addCommonFlags(addServiceFlags(command)).action(async (source: string | undefined, flags: Flags) => {
     // Standard output carries the protocol, and libraries such as the PDF reader and the AI SDK log to it.
     globalThis.console = new Console(process.stderr);
     const { serveMcp } = await import('../../server/mcp.ts');
@@ -17,7 +25,7 @@ export function addMcpCommand(program: Command): void {
     const { stopping } = watchSignals(0);
     stopping.addEventListener('abort', () => preparing.abort());
 
-    const serving = serveMcp({ service, signal: stopping, log: printError });
+    const serving = serveMcp({ service, allowOverrides: flags.allowOverrides, signal: stopping, log: printError });
     // The handshake doesn't wait for this. A call that needs the source tries again, and reports the error to its caller.
     const opening = openSource().catch((error: unknown) => {
       if (!preparing.signal.aborted) printError(failureOf(error).message);
