@@ -19,7 +19,10 @@ const folders = (names) => `^src/(${names.join('|')})/`;
 /** The stages, and all of src/ that they may load. biome.json denies the same files `process`, `fetch` and the like. */
 const PURE_FILES = [folders(['core', 'math', 'text', ...STAGES])];
 /** Add a package only if it does no input or output. */
-const PURE_PACKAGES = ['^crypto$', 'node_modules/(jsonc-parser|lru-cache|markdown-it|ml-matrix|stemmer|zod)/'];
+const PURE_PACKAGES = [
+  '^crypto$',
+  'node_modules/(@opentelemetry/api|jsonc-parser|lru-cache|markdown-it|ml-matrix|stemmer|zod)/',
+];
 
 const rules = [
   ...ROWS.map((row, place) => ({

@@ -59,7 +59,7 @@ test.each([
     // The matcher's default verifier, which is left unloaded when it is given the client.
     plugins: [{ name: 'late', resolveDynamicImport: () => (entry === 'testing' ? false : null) }],
     external: (id, importer) =>
-      !/^[./]|^(?:stemmer|lru-cache|markdown-it)$/.test(id) && !importer?.includes('node_modules'),
+      !/^[./]|^(?:@opentelemetry\/api|stemmer|lru-cache|markdown-it)$/.test(id) && !importer?.includes('node_modules'),
   });
   const { output } = await bundle.generate();
   const imports = output.flatMap((chunk) => chunk.imports).map((id) => id.split('/').slice(0, 2).join('/'));

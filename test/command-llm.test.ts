@@ -30,6 +30,18 @@ test('ask marks an unbacked claim and exits 3, streamed or not', async () => {
   expect(streamed).toMatchObject({ status: 3, stdout: whole.stdout });
 });
 
+test('--judge decides a doubtful claim, and one that fails leaves a warning', async () => {
+  const verify = async (reply) => {
+    const judge = ['--judge', 'openai:m', '--judge-url', (await fakeLlm(reply)).url, '--judge-band', '0,1'];
+    const input = ['--answer', 'You have a fortnight to get your money back.', '--context', BACKED];
+    return groundwire(['verify', ...input, '--method', 'lexical', ...judge]);
+  };
+  const ruling = JSON.stringify([{ claim: 1, quotes: [BACKED], verdict: 'supported' }]);
+  expect(await verify(chat(ruling))).toMatchObject({ status: 0, stderr: '' });
+  const stderr = expect.stringContaining('left 1 of 1 doubtful claims to the local verdict');
+  expect(await verify(failing(400, 'No.'))).toMatchObject({ status: 3, stderr });
+});
+
 test('a withheld draft is printed nowhere', async () => {
   const args = ['ask', QUESTION, '--stream', '--json', '--on-ungrounded', 'withhold'];
   const { status, stdout, stderr, rows } = await run(args, chat(`${BACKED} Everyone gets a pony.`));

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createGenerator, createPipeline, createVerifier, openIndex } from '../src/index.ts';
 import { findCutTexts } from '../src/models/hosted/ollama.ts';
 import { serviceOf } from '../src/models/hosted/service.ts';
@@ -70,6 +70,24 @@ describe.runIf(ollama)('a real Ollama', () => {
     await expect(generatorOf('ollama').generate({ question, evidence })).rejects.toThrow('OLLAMA_CONTEXT_LENGTH');
     const service = serviceOf(`ollama:${ollama.model}`, ['ollama'], { baseUrl: ollama.url });
     expect(await findCutTexts(service, [TEXT.repeat(7), TEXT.repeat(900)], {})).toEqual([1]);
+  });
+
+  test('is asked once as a judge, and changes a verdict only by the rules', async () => {
+    const llm = generatorOf('ollama', { maxTokens: 48 });
+    const complete = vi.fn(llm.complete);
+    const input = { question, answer: `${TEXT} Visitors park for free.`, context: TEXT };
+    const judgedBy = (judge) => createVerifier({ method: 'lexical', judge, judgeBand: judge && [0, 1] }).verify(input);
+    const [local, judged] = [await judgedBy(undefined), await judgedBy({ id: llm.id, complete })];
+    expect(complete.mock.settledResults).toMatchObject([{ type: 'fulfilled', value: { text: expect.any(String) } }]);
+    expect(judged.claims.slice(0, 2)).toEqual(local.claims.slice(0, 2));
+    // A model this small may say anything.
+    const claim = judged.claims[2];
+    expect(judged.warnings).toHaveLength(claim.decidedBy === 'judge' ? 0 : 1);
+    if (claim.decidedBy !== 'judge') expect(claim).toEqual(local.claims[2]);
+    else if (claim.verdict === 'supported') expect(claim.evidence).not.toEqual([]);
+
+    const absent = await judgedBy(createGenerator('ollama:absent', { baseUrl: ollama.url }));
+    expect(absent).toEqual({ ...local, warnings: [expect.stringContaining('ollama pull absent')] });
   });
 
   test('names a model that it lacks', async () => {

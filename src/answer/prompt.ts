@@ -1,11 +1,6 @@
 // What an LLM is told.
-import type { GenerateRequest, Message } from '../core/models.ts';
+import type { GenerateRequest, Message, Prompt } from '../core/models.ts';
 import { defused, marked } from '../text/marks.ts';
-
-export interface Prompt {
-  readonly system: string;
-  readonly messages: readonly Message[];
-}
 
 const ANSWER = [
   'Answer the question from the passages alone, briefly, in plain sentences and without citation marks.',

@@ -7,9 +7,11 @@ import { parseJson } from '../documents/rows/literals.ts';
 import { createVerifier, METHODS, type Verifier, type VerifierOptions } from '../pipeline/create-verifier.ts';
 import type { CgsWeights } from '../verify/cgs/cgs.ts';
 import { type CommonFlags, limitsOf, number } from './flags.ts';
+import { addJudgeFlags, type JudgeFlags, judgeOptionsOf } from './judge-flags.ts';
 
 export interface VerifierFlags
   extends CommonFlags,
+    JudgeFlags,
     Pick<VerifierOptions, 'method' | 'threshold' | 'mode' | 'direction' | 'weights' | 'scorer' | 'scorerUrl'> {
   readonly config?: string;
   readonly entailer?: string;
@@ -17,7 +19,7 @@ export interface VerifierFlags
 }
 
 export function addVerifierFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup('Verifier:')
     .addOption(new Option('--method <method>', 'default: claims; lexical needs no model').choices(METHODS))
     .option('--config <file>', 'settings saved by `calibrate`, or by cgs-rag')
@@ -30,6 +32,7 @@ export function addVerifierFlags(command: Command): Command {
     .option('--weights <alpha,beta,gamma>', 'for CGS (default 0,0.15,0.85)', weights)
     .option('--scorer <model>', "for CGS's s1: ollama:MODEL or vllm:MODEL (default ollama:llama3.2)")
     .option('--scorer-url <url>', "that server's address");
+  return addJudgeFlags(command);
 }
 
 export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
@@ -52,6 +55,7 @@ export async function verifierOptionsOf(flags: VerifierFlags): Promise<VerifierO
     embedder,
     config,
     limits: limitsOf(flags),
+    ...judgeOptionsOf(flags),
   };
 }
 

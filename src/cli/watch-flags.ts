@@ -15,5 +15,10 @@ export function addWatchFlags(command: Command): Command {
 }
 
 export function watchOptionsOf({ log }: WatchFlags): WatchOptions {
-  return { log: log === undefined ? undefined : createLog(log), onError: (error) => warn([messageOf(error)]) };
+  const recordText = process.env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT === 'true';
+  return {
+    telemetry: { recordText },
+    log: log === undefined ? undefined : createLog(log),
+    onError: (error) => warn([messageOf(error)]),
+  };
 }

@@ -60,6 +60,11 @@ export interface Message {
   readonly content: string;
 }
 
+export interface Prompt {
+  readonly system: string;
+  readonly messages: readonly Message[];
+}
+
 export interface GenerateRequest {
   /** It stands alone: earlier messages are not passed on, so they can't serve as evidence. */
   readonly question: string;
@@ -85,4 +90,6 @@ export interface Generator {
   stream?(request: GenerateRequest, options?: CallOptions): AsyncIterable<Generation>;
   /** Rewords a follow-up so that it can be understood without the earlier messages. */
   rewrite?(question: string, messages: readonly Message[], options?: CallOptions): Promise<string>;
+  /** Replies to any prompt, which lets it serve as a verifier's judge. */
+  complete?(prompt: Prompt, options?: CallOptions): Promise<Generation>;
 }

@@ -17,7 +17,7 @@ export interface AnswerToEvaluate extends VerifyInput, Partial<Pick<LabelledAnsw
 
 export interface EvaluateAnswersOptions extends RunOptions {
   readonly answers: readonly AnswerToEvaluate[];
-  readonly verifier?: Pick<Verifier, 'config' | 'verifyMany'>;
+  readonly verifier?: Pick<Verifier, 'config' | 'verifyMany' | 'judge'>;
 }
 
 const KEYS: Keys<EvaluateAnswersOptions> = { answers: true, verifier: true, ...RUN_KEYS };
@@ -40,12 +40,14 @@ export async function evaluateAnswerEntries(
   const { verifier = createVerifier(), limits = ANY_LENGTH, resume } = options;
   const isVerifier = typeof verifier?.verifyMany === 'function' && verifier.config !== undefined;
   demandKind(isVerifier, 'verifier', 'the result of createVerifier()', verifier);
-  const { config } = verifier;
+  const { config, judge } = verifier;
   const { done, errors, resumed, warnings } = await runRows(entries, {
     ...options,
     task: 'Checking answers',
     rowsAtOnce: 16,
-    journal: resume ? await openJournal<Verification>(config, [config.entailer, config.embedder]) : undefined,
+    journal: resume
+      ? await openJournal<Verification>({ ...config, judge }, [config.entailer, config.embedder])
+      : undefined,
     contentOf(row) {
       const isLabel = [0, 1, true, false].includes(row?.label ?? 0);
       demand(isLabel, '`label`', '1 (unsupported) or 0', row?.label, 'INVALID_INPUT');

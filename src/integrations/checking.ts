@@ -3,6 +3,7 @@
 import type { CallOptions } from '../core/call.ts';
 import type { Keys } from '../core/options.ts';
 import { demand, demandOneOf } from '../core/validate.ts';
+import type { Origin } from '../pipeline/watch/telemetry.ts';
 import {
   type Checked,
   type CheckedDraft,
@@ -54,6 +55,7 @@ export interface Reply extends Pick<CallOptions, 'signal'>, Pick<Exchange, 'ques
   /** The stock reply, when the question is small talk. */
   readonly smallTalk: string | undefined;
   readonly retry?: (rejected: Rejected) => Promise<string | undefined>;
+  readonly origin?: Origin;
 }
 
 export interface Released {
@@ -80,7 +82,7 @@ export async function* releaseMarked(
   reply: Reply,
 ): AsyncGenerator<{ readonly text: string }, Released> {
   const { question, gate, answer, smallTalk, retry, signal } = reply;
-  const check = watch.begin();
+  const check = watch.begin(reply.origin);
   const recording = new Recording(answer);
   let context: Exchange['context'] = [];
   let released = '';

@@ -3,6 +3,7 @@ import { answerPrompt } from '../answer/prompt.ts';
 import { smallTalkReply } from '../conversation/small-talk.ts';
 import { standaloneQuestion } from '../conversation/standalone.ts';
 import type { Message } from '../core/models.ts';
+import { type Origin, originHere } from '../pipeline/watch/telemetry.ts';
 import type { VerifyInput } from '../verify/input.ts';
 import type { Rejected } from '../verify/release/release.ts';
 import { type Checked, type Checking, type Reply, releaseMarked } from './checking.ts';
@@ -35,6 +36,8 @@ export interface ModelCall {
 const CLEAN: readonly Checked['status'][] = ['answered', 'declined', 'small-talk'];
 
 export class Step {
+  /** Taken now, while the framework's span for the call is the active one. */
+  readonly origin: Origin = originHere();
   readonly #checking: Checking;
   readonly #call: ModelCall;
   readonly #results: Checked[] = [];
@@ -79,6 +82,7 @@ export class Step {
       gate: gateIn(sinceQuestion),
       // An "OK" that led to work was more than small talk.
       smallTalk: sinceQuestion.length > 0 ? undefined : smallTalkReply(question),
+      origin: this.origin,
       signal,
     };
   }

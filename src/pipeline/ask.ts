@@ -3,6 +3,7 @@ import { generate, generateLive, rewriter } from '../answer/generate.ts';
 import type { Collection } from '../collection/collection.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
 import { decideOn, plainTopK, retrieve, type SearchResult } from '../collection/search/search.ts';
+import { traceGate, traceSearch } from '../collection/search/spans.ts';
 import { searchFollowUp } from '../conversation/follow-up.ts';
 import { focusOf, rewordToStandAlone } from '../conversation/standalone.ts';
 import type { Generator } from '../core/models.ts';
@@ -48,8 +49,8 @@ async function search({ collection, generator }: Parts, request: AskRequest): Pr
   return searchFollowUp(asked, standalone, async (text) => {
     const isFollowUp = text !== asked;
     const question = isFollowUp ? text : request.question;
-    const retrieval = await retrieve(collection, question, plan);
-    const decision = await decideOn(retrieval, plan);
+    const retrieval = await traceSearch(() => retrieve(collection, question, plan));
+    const decision = await traceGate(() => decideOn(retrieval, plan));
     return { ...decision, searchedQuestion: questionText(question) ?? null, isFollowUp };
   });
 }

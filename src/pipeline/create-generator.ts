@@ -53,6 +53,7 @@ export function createGenerator(model: string | SdkModel, options: GeneratorOpti
     id,
     generate: (request, call = {}) => llm.complete(answering(request), call),
     stream: (request, call = {}) => llm.stream(answering(request), call),
+    complete: (prompt, call = {}) => llm.complete({ ...prompt, ...settings }, call),
     rewrite: async (question, messages, call = {}) =>
       (await llm.complete({ ...rewritePrompt(question, messages), ...settings }, call)).text,
   };

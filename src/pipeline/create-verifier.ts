@@ -13,6 +13,8 @@ import { trainedChecker } from '../verify/checkers/trained.ts';
 import { CONFIG_FORMAT, demandSignals, parseConfig } from '../verify/config.ts';
 import { type Verifier, verifierFrom } from '../verify/verifier.ts';
 import { createScorer, type ScorerOptions } from './cgs-scorer.ts';
+import { type TelemetryOptions, traced } from './watch/telemetry.ts';
+import { type JudgeOptions, withJudge } from './with-judge.ts';
 
 export type { LabelledAnswer, Verifier } from '../verify/verifier.ts';
 export type { VerifierCalibration } from '../verify/verify.ts';
@@ -20,7 +22,7 @@ export type { VerifierCalibration } from '../verify/verify.ts';
 export const METHODS = ['claims', 'lexical', 'cgs'] as const;
 
 /** `mode`, `direction`, `weights` and `embedder` are for CGS. Each option overrides `config`. */
-export interface VerifierOptions extends Partial<Omit<CgsSettings, 'threshold'>>, ScorerOptions {
+export interface VerifierOptions extends Partial<Omit<CgsSettings, 'threshold'>>, ScorerOptions, JudgeOptions {
   /** Default "claims". "lexical" needs no model. */
   readonly method?: (typeof METHODS)[number];
   /** A claim with this risk or more is not supported. */
@@ -31,6 +33,8 @@ export interface VerifierOptions extends Partial<Omit<CgsSettings, 'threshold'>>
   /** Parsed JSON: a `config` saved from a verifier or a calibration, or one saved by cgs-rag. */
   readonly config?: object;
   readonly limits?: Partial<Limits>;
+  /** For calls of your own. A pipeline or an adapter has this option too, for the verdicts that it asks for. */
+  readonly telemetry?: TelemetryOptions;
 }
 
 const VERIFIER_KEYS: Keys<VerifierOptions> = {
@@ -45,6 +49,9 @@ const VERIFIER_KEYS: Keys<VerifierOptions> = {
   weights: true,
   scorer: true,
   scorerUrl: true,
+  judge: true,
+  judgeBand: true,
+  telemetry: true,
 };
 
 /** Is shown each of a verifier's models under a name of its own, and gives what is to be called in its place. */
@@ -60,6 +67,10 @@ export function createVerifier(options: VerifierOptions = {}): Verifier {
 /** Every model, local or hosted, must pass through `route`: the server ends text threads without warning. */
 export function routedVerifier(options: VerifierOptions, route: ModelRouter): Verifier {
   demandOptions('createVerifier', options, VERIFIER_KEYS);
+  return traced(withJudge(createLocalVerifier(options), options), options.telemetry);
+}
+
+function createLocalVerifier(options: VerifierOptions): Verifier {
   validateLimits(options.limits);
   demandOneOf('method', options.method, METHODS);
   const saved = options.config === undefined ? undefined : parseConfig(options.config);

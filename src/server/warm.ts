@@ -7,6 +7,8 @@ import { loadVeto } from '../collection/search/veto.ts';
 import type { CallOptions } from '../core/call.ts';
 import { pick } from '../core/options.ts';
 import type { Verifier } from '../pipeline/create-verifier.ts';
+import { IS_WATCHED } from '../pipeline/watch/telemetry.ts';
+import { IS_PARTIAL } from '../verify/partial.ts';
 
 const question = 'When does the office open?';
 const passage = 'The office opens at nine on weekdays.';
@@ -14,7 +16,9 @@ const passage = 'The office opens at nine on weekdays.';
 export async function warmVerifier(verifier: Pick<Verifier, 'verify'>, call: CallOptions): Promise<void> {
   // A paraphrase, since a quotation is verified without a model.
   const answer = 'On working days the office is open from nine.';
-  await verifier.verify({ question, answer, context: passage, logprobs: [-0.1] }, call);
+  // It is no verdict to record, and no reason to pay for the judge.
+  const quiet = { ...call, [IS_WATCHED]: true, [IS_PARTIAL]: true };
+  await verifier.verify({ question, answer, context: passage, logprobs: [-0.1] }, quiet);
 }
 
 export async function warmIndex(index: Index, options: SearchOptions): Promise<void> {

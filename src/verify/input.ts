@@ -21,6 +21,11 @@ export interface Case extends Pick<VerifyInput, 'answer' | 'logprobs'> {
 
 const FOR_DATA = '(for structured data, pass JSON.stringify(data))';
 
+/** The texts of a context that is known to be valid. */
+export function passagesOf(context: VerifyInput['context']): string[] {
+  return [context].flat().map((passage) => (typeof passage === 'string' ? passage : passage.text));
+}
+
 export function caseOf(input: VerifyInput, limits: Partial<Limits> | undefined): Case {
   const check = (holds: boolean, name: string, requirement: string, value: unknown): void =>
     demand(holds, name, requirement, value, 'INVALID_INPUT');

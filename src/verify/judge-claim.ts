@@ -3,6 +3,7 @@ import { shift } from '../text/blocks.ts';
 import { keyOf, quantitiesOf } from '../text/quantities.ts';
 import { wordsOf } from '../text/words.ts';
 import type { Finding, Inquiry } from './finding.ts';
+import { isPlainEdit } from './overrides.ts';
 import type { ClaimEvidence, ClaimResult } from './result.ts';
 import { type RiskModel, riskOf } from './risk.ts';
 
@@ -15,11 +16,13 @@ export function judgeClaim(answer: string, finding: Finding, model: RiskModel): 
   const { start, end } = finding.claim;
   const text = answer.slice(start, end);
   const risk = riskOf(model, finding);
+  const isExact = finding.kind !== 'weighed' || (finding.isPlainlyUnbacked && isPlainEdit(finding.comparison));
+  const decidedBy: ClaimResult['decidedBy'] = isExact ? 'rule' : 'checker';
   const result = (evidence: readonly ClaimEvidence[], ruling: Ruling): ClaimResult => {
     const { verdict, offending = [] } = ruling;
     // Quoted words may bring their own full stop.
     const reason = ruling.reason.replace(/([.!?…]")\.$/, '$1');
-    const judged = { text, start, end, verdict, risk, reason, evidence, offending };
+    const judged = { text, start, end, verdict, risk, reason, decidedBy, evidence, offending };
     return verdict === 'supported' ? judged : { ...judged, spans: offending.length > 0 ? offending : [{ start, end }] };
   };
   if (finding.kind === 'quoted')

@@ -15,6 +15,8 @@ export interface ClaimResult extends Span {
   /** The probability that the context doesn't back the claim. */
   readonly risk: number;
   readonly reason: string;
+  /** "rule" is exact code, as for a quotation or a changed figure. The judge is never asked about those. */
+  readonly decidedBy?: 'rule' | 'checker' | 'judge';
   /** What the claim was checked against, best first. */
   readonly evidence: readonly ClaimEvidence[];
   /** The words of the answer that a signal objects to. Empty for a supported claim. */

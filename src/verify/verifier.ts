@@ -20,6 +20,8 @@ export interface LabelledAnswer extends VerifyInput {
 
 export interface Verifier {
   readonly config: VerifierConfig;
+  /** The LLM that decides the claims with a risk in the band, if there is one. It is no part of `config`. */
+  readonly judge?: { readonly id: string; readonly band: readonly [low: number, high: number] };
   verify(input: VerifyInput, options?: CallOptions): Promise<Verification>;
   /** The same for many answers, which share the model's batches. */
   verifyMany(inputs: readonly VerifyInput[], options?: CallOptions): Promise<Verification[]>;
@@ -77,7 +79,7 @@ export function verifierFrom(method: Method, limits?: Partial<Limits>): Verifier
 }
 
 /** Adds the caller's passage ids to the evidence. */
-function withPassageIds(verification: Verification, { context }: VerifyInput): Verification {
+export function withPassageIds(verification: Verification, { context }: VerifyInput): Verification {
   const ids = [context].flat().map((passage) => (typeof passage === 'string' ? undefined : passage.id));
   const claims = verification.claims.map((claim) => ({
     ...claim,

@@ -73,7 +73,7 @@ async function verifyByCgs(cases: Cases, { config, models }: ByCgs, call: CallOp
     const verdict = risk >= threshold ? 'unsupported' : 'supported';
     const evidence = passages.map((text, passage) => ({ passage, start: 0, end: text.length }));
     const span = { text: answer.trim(), ...trimSpan(answer, 0, answer.length) };
-    const claim = { ...span, verdict, risk, reason, evidence, offending: [] } as const;
+    const claim = { ...span, verdict, risk, reason, decidedBy: 'checker', evidence, offending: [] } as const;
     return { ...summarise(claim.text ? [claim] : []), method, threshold, cgs, warnings };
   });
 }

@@ -24,6 +24,7 @@ import { loadOrFitGate, NOT_ENGLISH } from './gates.ts';
 import { GUARDS, type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
 import { embedQuestions, type Question } from './questions.ts';
 import { type Candidate, distinct, findCandidates, GATE_DEPTH, widen } from './retrieve.ts';
+import { traceGate, traceSearch } from './spans.ts';
 import { loadVeto } from './veto.ts';
 
 export interface SearchSettings extends Strictness, VetoSettings, GuardOptions {
@@ -140,7 +141,8 @@ export async function planSearch(collection: Collection, options: SearchOptions)
 
 /** The question must be valid. */
 export async function search(collection: Collection, question: Question, plan: SearchPlan): Promise<SearchResult> {
-  return decideOn(await retrieve(collection, question, plan), plan);
+  const retrieval = await traceSearch(() => retrieve(collection, question, plan));
+  return traceGate(() => decideOn(retrieval, plan));
 }
 
 /** Finds a question's candidates, behind the guard. Undefined when there is no passage to search. */

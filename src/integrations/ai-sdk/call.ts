@@ -27,6 +27,7 @@ export class Call<Params extends CallParams> {
   }
 
   note(part: Part): void {
+    if (part.type === 'response-metadata' && typeof part.id === 'string') this.step.origin.responseId = part.id;
     this.#ownResults.push(...toolResultsOf(part));
   }
 

@@ -51,6 +51,7 @@ export function verifyingMiddleware(options: MiddlewareOptions): VerifyingMiddle
     async wrapGenerate({ doGenerate, params, model }) {
       const call = callOf(params, model);
       const result = await doGenerate();
+      call.note({ type: 'response-metadata', id: result.response?.id });
       if (policy !== 'observe') return call.finish({ ...result, content: await call.checked(result.content) });
       observe(call, result.content);
       return result;

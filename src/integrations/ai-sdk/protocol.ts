@@ -34,6 +34,7 @@ export interface CallParams {
 export interface GenerateResult {
   readonly content: readonly Part[];
   readonly usage: unknown;
+  readonly response?: { readonly id?: string };
   readonly providerMetadata?: ProviderMetadata;
 }
 

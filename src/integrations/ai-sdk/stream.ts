@@ -34,6 +34,7 @@ export function observedStream(
     new TransformStream({
       transform(part, controller) {
         if (part.type === 'text-delta') content.push({ type: 'text', text: part.delta });
+        else if (part.type === 'response-metadata') content.unshift(part);
         else if (part.type === 'tool-call' || part.type === 'tool-result') content.push(part);
         else if (part.type === 'finish') onFinish(content);
         controller.enqueue(part);
@@ -51,6 +52,7 @@ async function* checkedParts(call: Call<CallParams>, read: () => Promise<Part | 
   /** Reads up to the part that ends the run, and leaves that in `part`. */
   async function* deltas(): AsyncGenerator<string> {
     for (; part && WITHIN_TEXT.has(part.type); part = await read()) {
+      call.note(part);
       if (part.type === 'text-delta') yield String(part.delta);
       else if (!part.type.startsWith('text-')) passing.push(part);
     }

@@ -9,6 +9,14 @@ import type { Verification } from '../../verify/result.ts';
 import type { Verifier } from '../../verify/verifier.ts';
 import { Backlog } from './backlog.ts';
 import type { Log, LogRow } from './log-row.ts';
+import {
+  IS_WATCHED,
+  type Origin,
+  originHere,
+  recordEvaluation,
+  type TelemetryOptions,
+  validateTelemetry,
+} from './telemetry.ts';
 
 /** The fields of `ask`'s result. `answer` is without marks or notice, and "unverified" means that it wasn't checked. */
 export type Checked = Pick<LogRow, 'status' | 'answer' | 'verification'>;
@@ -33,9 +41,16 @@ export interface WatchOptions {
   readonly log?: Log;
   /** The most observed answers that may await their check. More are shed. Default 100. */
   readonly maxQueue?: number;
+  readonly telemetry?: TelemetryOptions;
 }
 
-export const WATCH_KEYS: Keys<WatchOptions> = { onVerdict: true, onError: true, log: true, maxQueue: true };
+export const WATCH_KEYS: Keys<WatchOptions> = {
+  onVerdict: true,
+  onError: true,
+  log: true,
+  maxQueue: true,
+  telemetry: true,
+};
 
 /** Of all the answers so far. */
 export interface CheckCounts {
@@ -71,23 +86,34 @@ export class Watch implements Flushable {
       demand(callback === undefined || typeof callback === 'function', name, 'a function', callback);
     demand(log === undefined || typeof log?.append === 'function', 'log', 'the result of createLog(path)', log);
     demandCount('maxQueue', maxQueue, 1);
+    validateTelemetry(options.telemetry);
     this.#verifier = verifier;
     this.#options = options;
     this.#backlog = new Backlog(maxQueue);
   }
 
-  begin(): Check {
+  begin(origin: Origin = originHere()): Check {
+    const { telemetry } = this.#options;
+    let startTime: number | undefined;
     let milliseconds: number | null = null;
     return {
       verify: async (input, call) => {
+        startTime ??= Date.now();
         const start = performance.now();
+        const watched = { ...call, [IS_WATCHED]: true };
         try {
-          return await this.#verifier.verify(input, call);
+          return await this.#verifier.verify(input, watched);
+        } catch (error) {
+          if (!call?.signal?.aborted) recordEvaluation({ origin, startTime, error }, telemetry);
+          throw error;
         } finally {
           milliseconds = (milliseconds ?? 0) + performance.now() - start;
         }
       },
-      report: (exchange, result, written) => this.#report({ ...exchange, ...result, milliseconds }, written),
+      report: (exchange, { draft, ...result }, written) => {
+        if (draft) recordEvaluation({ origin, startTime, ...exchange, ...result, ...draft }, telemetry);
+        return this.#report({ ...exchange, ...result, draft, milliseconds }, written);
+      },
     };
   }
 
@@ -113,7 +139,9 @@ export class Watch implements Flushable {
   later(work: () => Promise<unknown>): void {
     if (this.#backlog.add(() => work().then(() => {}, this.warn))) return;
     const message = `An answer went unchecked, since the queue is full: ${++this.#counts.shed} so far.`;
-    void this.warn(new GroundwireError('LIMIT_EXCEEDED', `${message} Raise \`maxQueue\`, or check on a server.`));
+    const error = new GroundwireError('LIMIT_EXCEEDED', `${message} Raise \`maxQueue\`, or check on a server.`);
+    recordEvaluation({ origin: originHere(), error }, this.#options.telemetry);
+    void this.warn(error);
   }
 
   readonly warn = async (error: unknown): Promise<void> => {

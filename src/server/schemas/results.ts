@@ -15,6 +15,7 @@ export const claim = z.looseObject({
   verdict: z.enum(['supported', 'unsupported', 'contradicted']),
   risk: z.number().describe("The probability that the context doesn't back the claim."),
   reason: z.string(),
+  decidedBy: z.enum(['rule', 'checker', 'judge']).optional(),
   evidence: z.array(z.looseObject({ passage: z.int(), id: z.string().optional(), ...span })),
   offending: z.array(z.looseObject(span)),
   spans: z.array(z.looseObject(span)).optional().describe('The words at fault, in a claim that is not supported.'),

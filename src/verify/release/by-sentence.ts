@@ -1,13 +1,14 @@
 // Releases an answer a sentence at a time, each once it has been checked.
 import type { Span } from '../../core/document.ts';
 import { shift } from '../../text/blocks.ts';
+import { AWAITS_JUDGE } from '../partial.ts';
 import { type ClaimResult, summarise, type Verification } from '../result.ts';
 import { type CheckedAnswer, type CheckedPiece, outcomeOf, pieceOf, type Releasing } from './outcome.ts';
 import { growingText } from './pieces.ts';
 import { unbacked, withoutSpans } from './policy.ts';
 
 export type Chunks = AsyncIterable<string> | Iterable<string>;
-type Verify = (answer: string) => Promise<Verification>;
+type Verify = (answer: string, isPartial?: boolean) => Promise<Verification>;
 
 /** Each sentence is read with all that came before it. The verifier remembers what its entailer said of those. */
 export async function* flagBySentence(verify: Verify, chunks: Chunks): Releasing {
@@ -15,17 +16,21 @@ export async function* flagBySentence(verify: Verify, chunks: Chunks): Releasing
   let answer = '';
   let last: Verification | undefined;
   for await (const { text, isWhole } of growingText(chunks)) {
-    // CGS judges the whole answer as one claim.
-    if (!isWhole && last?.method === 'cgs') continue;
-    last = await verify(text);
+    if (!isWhole && last && needsRest(last)) continue;
+    last = await verify(text, !isWhole);
     const piece = pieceOf(text, answer.length, last.claims);
-    if (!isWhole && (last.method === 'cgs' || piece.claims.length === 0)) continue;
+    if (!isWhole && (needsRest(last) || piece.claims.length === 0)) continue;
     answer = text;
     claims.push(...piece.claims);
     if (piece.text) yield piece;
   }
   const draft = { answer, verification: { ...last!, ...summarise(claims) } };
   yield outcomeOf(draft, draft);
+}
+
+/** CGS judges the whole answer as one claim, and a judge is asked once, when all the doubtful claims are known. */
+function needsRest(verification: Verification): boolean {
+  return verification.method === 'cgs' || AWAITS_JUDGE in verification;
 }
 
 /** What follows a dropped claim is checked again as the reader will see it, since its "it" may now mean another thing. */

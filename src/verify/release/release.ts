@@ -2,6 +2,7 @@
 import type { CallOptions } from '../../core/call.ts';
 import type { GenerateRequest } from '../../core/models.ts';
 import type { VerifyInput } from '../input.ts';
+import { IS_PARTIAL } from '../partial.ts';
 import type { Verification } from '../result.ts';
 import type { Verifier } from '../verifier.ts';
 import { type Chunks, flagBySentence, redactBySentence } from './by-sentence.ts';
@@ -25,9 +26,12 @@ export async function* release(
   call: CallOptions = {},
 ): Releasing {
   const { question, context, logprobs, policy, retry } = request;
-  function verify(answer: string): Promise<Verification> {
+  function verify(answer: string, isPartial = false): Promise<Verification> {
     call.signal?.throwIfAborted();
-    return verifier.verify({ question, context, logprobs, answer }, call);
+    return verifier.verify(
+      { question, context, logprobs, answer },
+      { ...call, ...(isPartial && { [IS_PARTIAL]: true }) },
+    );
   }
   if (typeof request.answer !== 'string' && !needsWholeAnswer(policy))
     return yield* (policy === 'redact' ? redactBySentence : flagBySentence)(verify, request.answer);
@@ -41,8 +45,11 @@ export async function* release(
   }
   let outcome = outcomeOf(draft, verdict === 'ungrounded' && hidesUnbacked(policy) ? null : draft);
   // CGS judges the whole answer as one claim, so nothing would be left.
-  if (!outcome.shown && policy === 'redact' && method !== 'cgs')
-    outcome = await lastEvent(redactBySentence(verify, [answer]));
+  if (!outcome.shown && policy === 'redact' && method !== 'cgs') {
+    const again: typeof verify = async (text, ...rest) =>
+      text === answer ? draft.verification : verify(text, ...rest);
+    outcome = await lastEvent(redactBySentence(again, [answer]));
+  }
   if (outcome.shown?.answer) yield pieceOf(outcome.shown.answer, 0, outcome.shown.verification.claims);
   yield outcome;
 }
