@@ -14,6 +14,8 @@ export interface StoredSettings {
   repair: Repair;
   boilerplate: BoilerplateState;
   sync: SyncState;
+  /** The READING_VERSION by which all of its passages were made. Absent until they are. */
+  passages: number;
   'off-topic': OwnQuestions;
   'off-topic questions': readonly Question[];
   [key: `calibration ${string}`]: GateCalibration;

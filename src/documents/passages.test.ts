@@ -37,7 +37,7 @@ test('keeps a code block whole, and takes no comment in it for a heading', () =>
   const code = '```sh\n# set up\nnpm ci\n\nnpm test\n```';
   expect(split(`Run these two commands now:\n\n${code}`, { passageSize: 50, overlap: 0 })).toMatchObject([
     {},
-    { text: code, context: '' },
+    { text: code, context: 'Run these two commands now:' },
   ]);
 });
 
@@ -47,6 +47,32 @@ test("later rows of a table keep the columns' names", () => {
     overlap: 0,
   });
   expect(passages.at(-1).context).toBe('| Plan | Price |');
+});
+
+test.each([
+  ['relay/v2/config.md', '# Configuration', 'relay v2 > Configuration'],
+  ['sweepa-s5.md', '# User manual', 'sweepa s5 > User manual'],
+  ['parts/BX-200.pdf', '', 'parts BX-200'],
+  ['time_off.md', '# Time off', 'Time off'],
+  ['02-billing/index.html', '# Invoices', 'billing > Invoices'],
+  ['Leave 3f2a9c0d41b84e6f9a7c5d2e8b1f6a04.md', '# Leave', 'Leave'],
+  ['https://example.com/v3/ports?lang=en', '', 'v3 ports'],
+  ['item-7', '# Ladders', 'Ladders'],
+  ['corpus.jsonl#7', '', ''],
+])('a passage of %s keeps what the path adds to the title', (id, heading, context) => {
+  expect(split(`${heading}\n\nSome text.`, DEFAULT_PASSAGES, { id })).toMatchObject([{ context }]);
+});
+
+test.each([
+  ['Hello. To turn it off:\n\n', '1. Press the key.\n\n```\noff\n```\n\n', 'To turn it off:'],
+  ['Not covered:\n\n- Abroad\n', '  - Lost keys\n', 'Not covered:\n- Abroad'],
+  ['In thousands.\n\n| A | B |\n| | kg |\n|-|-|\n', '| x | 1 |\n', 'In thousands.\n| A | B |\n| | kg |'],
+  ['Night buses\n\n', 'Route: R1; Last: 23:20\n\n', 'Night buses'],
+  ['Can I park?\n\n', 'Not on weekdays. ', 'Can I park?'],
+  ['It is old.\n\n', 'Not on weekdays. ', ''],
+])('a passage far below %j keeps what governs it', (opening, part, context) => {
+  const passages = split(opening + part.repeat(12), { passageSize: 64, overlap: 0 });
+  expect([passages[0].context, passages.at(-1).context]).toEqual(['', context]);
 });
 
 test('no passage crosses a page', () => {

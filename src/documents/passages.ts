@@ -1,6 +1,9 @@
 import type { Document, Span } from '../core/document.ts';
 import { type Block, cutSpan, piecesOf, shift, splitBlocks } from '../text/blocks.ts';
+import { headerOf, leadInOf, outerItemsOf } from '../text/governors.ts';
 import { oneLine, plainText } from '../text/markup.ts';
+import { shortName } from '../text/tables.ts';
+import { pathWords } from './path-words.ts';
 
 export interface PassageSettings {
   /** The most characters in a passage. */
@@ -10,7 +13,7 @@ export interface PassageSettings {
 }
 
 export interface Passage extends Span {
-  /** The title and heading path, and a table's column names when the passage starts below them. */
+  /** A line with the file's path, title and headings, and one each for a lead-in, outer item or header above it. */
   readonly context: string;
 }
 
@@ -18,6 +21,8 @@ export const DEFAULT_PASSAGES: PassageSettings = { passageSize: 512, overlap: 64
 
 /** How much of the end of the heading path a passage keeps. */
 const MAX_PATH = 300;
+/** How many it keeps of its lead-in, outer items and header. */
+const MOST_GOVERNORS = 3;
 
 /** Cuts a document at headings, landmarks and sentences. Together the passages hold all but its front matter. */
 export function splitPassages(document: Document, settings: PassageSettings): Passage[] {
@@ -34,13 +39,15 @@ export function splitPassages(document: Document, settings: PassageSettings): Pa
           -MAX_PATH,
         );
       }
-      const path = [...new Set([title, ...headings].filter(Boolean))].join(' > ');
+      const file = pathWords(document.id, `${title ?? ''} ${headings[0] ?? ''}`);
+      const titles = [...new Set([title, ...headings].filter(Boolean))].join(' > ').slice(-MAX_PATH);
+      const path = [file, titles].filter(Boolean).join(' > ');
       const pieces = section.flatMap((block) => fitted(text, block, settings));
       let current = 0;
       return pack(pieces, settings).map((span) => {
         while (section[current]!.end <= span.start) current++;
-        const columns = columnsAbove(text, section[current]!, span);
-        return { ...shift(span, offset), context: [path.slice(-MAX_PATH), columns].filter(Boolean).join('\n') };
+        const context = [path, ...governorsAbove(text, section, current, span)].filter(Boolean).join('\n');
+        return { ...shift(span, offset), context };
       });
     });
   });
@@ -86,8 +93,13 @@ function pack(pieces: readonly Span[], { passageSize, overlap }: PassageSettings
   return passages;
 }
 
-/** `block` is the one in which the passage starts. */
-function columnsAbove(text: string, block: Block, { start }: Span): string {
-  const isBelowHeader = block.kind === 'table' && block.start < start;
-  return isBelowHeader ? plainText(text.slice(block.start, block.start + 200).split('\n')[0]!) : '';
+/** The passage starts in `blocks[index]`. */
+function governorsAbove(text: string, blocks: readonly Block[], index: number, { start }: Span): string[] {
+  const block = blocks[index]!;
+  const wordsIn = (span: Span | undefined): string =>
+    span && span.start < start ? plainText(text.slice(span.start, Math.min(span.end, span.start + 2000))) : '';
+  const inner = [...outerItemsOf(text, block, start), headerOf(text, block)].map(wordsIn).filter(Boolean);
+  return [wordsIn(leadInOf(text, blocks, index)), ...inner.slice(1 - MOST_GOVERNORS)].map((words) =>
+    shortName(words).trim(),
+  );
 }

@@ -14,7 +14,7 @@ export { type Listing, type ListOptions, listFiles, type SourceFile } from './li
 export type { FileContents, Problem };
 
 /** Raise this when a file would give other text or passages. Each indexed file is then read again at the next update. */
-export const READING_VERSION = 2;
+export const READING_VERSION = 3;
 
 export interface ReadOptions {
   readonly limits?: Partial<Limits>;

@@ -62,6 +62,8 @@ async function build(source: string, flags: Flags): Promise<void> {
     print(
       `${changes.added} added, ${changes.updated} updated, ${changes.removed} removed${leftOut}; ${counted(changes.embedded, 'passage')} embedded.`,
     );
+    if (changes.upgraded)
+      print(`Upgraded the passages of ${counted(changes.upgraded, 'document')} from an earlier version.`);
     if (flags.undoRepair) print('No repair is stored now.');
     else if (repair?.directions)
       print(`Stored a repair that removes ${counted(repair.directions, 'direction')}. --undo-repair forgets it.`);

@@ -76,7 +76,7 @@ export function createPreparer(
     const all = splitPassages(document, settings);
     const cleaned = all.flatMap(({ context, ...span }) => {
       const body = remove(text.slice(span.start, span.end));
-      return body.trim() ? { ...span, searchText: searchTextOf(context, body) } : [];
+      return plainText(body) ? { ...span, searchText: searchTextOf(context, body) } : [];
     });
     const copies = boilerplate
       .filter(({ keeper }) => keeper === id)

@@ -1,5 +1,6 @@
 import { type CallOptions, innerCall } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
+import { READING_VERSION } from '../../documents/source.ts';
 import { validateVector } from '../../guard/validate.ts';
 import { sum } from '../../math/statistics.ts';
 import {
@@ -19,6 +20,8 @@ export interface Changes {
   readonly removed: number;
   /** How many passages had to be embedded. */
   readonly embedded: number;
+  /** Set when this update also renewed the passages of an earlier version of groundwire, in so many documents. */
+  readonly upgraded?: number;
 }
 
 export const NO_CHANGES: Changes = { added: 0, updated: 0, removed: 0, embedded: 0 };
@@ -28,6 +31,7 @@ const EMBEDDED_PER_COMMIT = 256;
 const DOCUMENTS_PER_COMMIT = 2000;
 /** The corpus is scanned for boilerplate again once this share of its documents has changed. */
 const RESCAN_SHARE = 0.1;
+const UPGRADING = 'Upgrading passages that an earlier version of groundwire made';
 
 export function combine(a: Changes, b: Changes): Changes {
   return {
@@ -35,6 +39,7 @@ export function combine(a: Changes, b: Changes): Changes {
     updated: a.updated + b.updated,
     removed: a.removed + b.removed,
     embedded: a.embedded + b.embedded,
+    ...((a.upgraded ?? b.upgraded) && { upgraded: a.upgraded ?? b.upgraded }),
   };
 }
 
@@ -52,6 +57,10 @@ export async function applyChanges(
   for (const { id, vector } of documents)
     if (vector) validateVector(vector, `document ${JSON.stringify(id)}`, { dimensions });
 
+  // Only an update that brings text is sure to have the embedder.
+  const outdated = documents.some(({ vector }) => !vector) ? await countOutdated(collection) : 0;
+  if (outdated > 0) options.onProgress?.({ task: UPGRADING, done: 0, total: outdated, isSetup: true });
+
   const before = await loadBoilerplate(collection);
   const scanning = indexSettings.removeBoilerplate && (gone.length > 0 || documents.some(({ vector }) => !vector));
   const state = scanning ? await nextBoilerplate(collection, before, documents, gone) : before;
@@ -59,12 +68,24 @@ export async function applyChanges(
   let changes = await write(collection, documents.map(createPreparer(indexSettings, state.entries)), options);
 
   if (gone.length > 0) changes = { ...changes, removed: await collection.store.remove(gone) };
-  if (!state.applied) {
-    const embedded = await cleanStored(collection, state, new Set(documents.map(({ id }) => id)), options);
-    changes = combine(changes, { ...NO_CHANGES, embedded });
-    await settings.set('boilerplate', { ...state, applied: true });
-  }
-  return changes;
+  if (state.applied && outdated === 0) return changes;
+
+  const embedded = await renewStored(collection, state, new Set(documents.map(({ id }) => id)), options);
+  // Both are recorded last, so that the update after an interrupted one does the rest.
+  await settings.set('boilerplate', { ...state, applied: true });
+  if (outdated === 0) return combine(changes, { ...NO_CHANGES, embedded });
+  await settings.set('passages', READING_VERSION);
+  options.onProgress?.({ task: UPGRADING, done: outdated, total: outdated, isSetup: true });
+  return { ...changes, upgraded: outdated };
+}
+
+/** How many documents may have the passages of an earlier version. An empty collection is marked as up to date. */
+async function countOutdated({ store, settings }: Collection): Promise<number> {
+  if (((await settings.get('passages')) ?? 0) >= READING_VERSION) return 0;
+  const { documents } = await store.census();
+  if (documents === 0) await settings.set('passages', READING_VERSION);
+  // Another writer may have marked it, and stored documents, since the first look.
+  return (await settings.get('passages')) === READING_VERSION ? 0 : documents;
 }
 
 async function nextBoilerplate(
@@ -85,8 +106,8 @@ async function nextBoilerplate(
   return { entries: scan.entries, credit: RESCAN_SHARE * scan.documents, applied };
 }
 
-/** Brings the stored documents into line with new boilerplate, and says how many passages that embedded. */
-async function cleanStored(
+/** Makes the stored documents' passages anew from their text, and says how many that embedded. */
+async function renewStored(
   collection: Collection,
   state: BoilerplateState,
   done: ReadonlySet<string>,
@@ -98,7 +119,8 @@ async function cleanStored(
   for (let start = 0; start < ids.length; start += 200) {
     const stored = await collection.store.documents(ids.slice(start, start + 200));
     const prepared = stored.filter(({ hasOwnVector }) => !hasOwnVector).map(prepare);
-    embedded += (await write(collection, prepared, options)).embedded;
+    const hashes = new Map(stored.map(({ id, hash }) => [id, hash]));
+    embedded += (await write(collection, prepared, options, hashes)).embedded;
   }
   return embedded;
 }
@@ -111,10 +133,12 @@ interface Pending {
   readonly missing: readonly string[];
 }
 
+/** With `hashes`, a document that another writer has replaced or removed since it was read is left as that one left it. */
 async function write(
   collection: Collection,
   documents: readonly PreparedDocument[],
   options: CallOptions,
+  hashes?: ReadonlyMap<string, string>,
 ): Promise<Changes> {
   const pending = await findPending(collection, documents);
   const total = sum(pending.map(({ missing }) => missing.length));
@@ -127,7 +151,7 @@ async function write(
       batch.push(pending[next++]!);
     }
     const call = innerCall(options, (progress) => ({ ...progress, done: done + progress.done, total }));
-    await commit(collection, batch, call);
+    await commit(collection, batch, call, hashes);
     done += size;
     if (total > 0) options.onProgress?.({ task: 'Embedding passages', done, total });
   }
@@ -153,7 +177,12 @@ async function findPending(collection: Collection, documents: readonly PreparedD
   return pending;
 }
 
-async function commit(collection: Collection, batch: readonly Pending[], options: CallOptions): Promise<void> {
+async function commit(
+  collection: Collection,
+  batch: readonly Pending[],
+  options: CallOptions,
+  hashes?: ReadonlyMap<string, string>,
+): Promise<void> {
   options.signal?.throwIfAborted();
   const texts = batch.flatMap(({ missing }) => missing);
   const embedder = texts.length > 0 || collection.options.embedder ? await loadEmbedder(collection) : undefined;
@@ -180,5 +209,8 @@ async function commit(collection: Collection, batch: readonly Pending[], options
   for (const { id, passages } of documents) {
     for (const { vector } of passages) validateVector(vector, `document ${JSON.stringify(id)}`, indexSettings);
   }
-  await collection.store.put(documents);
+  if (!hashes) return collection.store.put(documents);
+  const now = await collection.store.documents(documents.map(({ id }) => id));
+  const untouched = new Set(now.filter(({ id, hash }) => hashes.get(id) === hash).map(({ id }) => id));
+  await collection.store.put(documents.filter(({ id }) => untouched.has(id)));
 }
