@@ -9,7 +9,7 @@ import { BANK } from '../src/gate/fit.ts';
 import { fitNull, type NullDistribution, significanceOf } from '../src/gate/null-distribution.ts';
 import { scoreTrials } from '../src/gate/score.ts';
 import { DEFAULT_SIGMA, passes } from '../src/gate/sigma.ts';
-import { DEFAULT_THRESHOLD } from '../src/gate/veto.ts';
+import { DEFAULT_THRESHOLD, STRICT_THRESHOLD } from '../src/gate/veto.ts';
 import { mean } from '../src/math/statistics.ts';
 import { top } from '../src/math/top.ts';
 import { writtenItems } from '../training/prepare/examples.ts';
@@ -43,9 +43,16 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['saas', 'c
   }
   const own = await scoresOf(some(answered, 200).map(({ text }) => text));
   const strangers = await scoresOf(offTopic);
+  const passedBoth = async (noise: NullDistribution): Promise<number> => {
+    let count = 0;
+    for (const [row, text] of offTopic.entries()) {
+      if (passed([strangers[row]!], noise)) count += Number((await index.search(text, { sigma: 0 })).hasEvidence);
+    }
+    return count / offTopic.length;
+  };
   const passed = (scores: readonly number[], noise: NullDistribution): number =>
     mean(scores.map((score) => Number(passes(significanceOf(noise, score).zScore, DEFAULT_SIGMA))));
-  for (const threshold of [null, 0.5, DEFAULT_THRESHOLD]) {
+  for (const threshold of [null, STRICT_THRESHOLD, DEFAULT_THRESHOLD]) {
     const kept = bank.filter((_, row) => threshold === null || (probabilities.get(row) ?? 0) < threshold);
     const noise = fitNull(kept, { tailRank: calibration.tailRank, caution: calibration.caution });
     rows.push({
@@ -55,6 +62,7 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['saas', 'c
       [`left out of the top ${TOP}`]: bank.length - kept.length,
       'answerable, of 200': passed(own, noise),
       [`off-topic, of ${offTopic.length}`]: passed(strangers, noise),
+      'those, after the veto': await passedBoth(noise),
     });
   }
 }

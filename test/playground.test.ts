@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { openIndexWith } from '../src/collection/open-index.ts';
 import { openIndex } from '../src/index.ts';
+import { plantedModel } from './support/answerability.ts';
 import { hasChromium } from './support/browser.ts';
 import { folderWith, ROOT } from './support/command.ts';
 import { handbookIndex, heldVerifier, NO_MODELS, QUESTION, serve, spawnServer } from './support/http-server.ts';
@@ -113,6 +115,22 @@ describe.runIf(hasChromium('the tests of the playground'))('the playground', () 
 
     await slider.fill('6');
     await page.getByText('<0.001% of noise').waitFor();
+  });
+
+  test('shows both thresholds, and which of them refused', async () => {
+    const index = await openIndexWith(
+      { embedder: 'hashing', reranker: false, answerability: 0.5 },
+      plantedModel(() => 0.2),
+    );
+    await index.add([{ id: 'leave', text: 'Employees get 28 days of annual leave.' }]);
+    const { page } = await open((await serve({ index })).url);
+    await ask(page, QUESTION);
+    expect(await textOf(page, '.refusal')).toMatch(
+      /cover the subject, but don't answer.*20% likely.*50% is needed.*28 days/,
+    );
+    expect(await textOf(page, '.gate')).toMatch(/Threshold 2σ.*Answer threshold 50%: the best passage is 20% likely/);
+    await page.getByRole('slider').press('End');
+    await page.getByText('no passage got far enough to be read').waitFor();
   });
 
   test('marks a result whose question was edited, and asks what is in the box', async () => {
