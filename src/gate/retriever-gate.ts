@@ -21,7 +21,7 @@ import {
 import { checkDeclaration, hitsOf, type Retriever, type RetrieverHit, runTrials } from './retriever.ts';
 import { GATE_FORMAT, parseSavedGate, type SavedGate } from './saved-gate.ts';
 import { bestSimilarity, type Hit, type Trial } from './score.ts';
-import { resolveSigma, STRICTNESS_KEYS, type Strictness } from './sigma.ts';
+import { justBelow, resolveSigma, STRICTNESS_KEYS, type Strictness } from './sigma.ts';
 import { type ModelVeto, resolveVeto, VETO_KEYS, type VetoSettings, validateVeto } from './veto.ts';
 
 export interface GateOptions
@@ -109,7 +109,7 @@ export async function fitRetrieverGate(
   const outcomes: Outcome[] = [];
   for (const [row, zScore] of zScores.entries()) {
     // With a threshold of 1, the model reads all that it may.
-    const open = { ...options, reranker, sigma: zScore, veto: veto && { ...veto, threshold: 1 } };
+    const open = { ...options, reranker, sigma: justBelow(zScore), veto: veto && { ...veto, threshold: 1 } };
     const decision = veto && (await decideOnHits(calibration, answered[row]!, open));
     outcomes.push({ zScore, answerProbability: decision?.conclusion.answerProbability });
   }

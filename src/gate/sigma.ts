@@ -39,3 +39,8 @@ export function resolveSigma(asked: Strictness, stored?: number): number {
 export function passes(zScore: number, sigma: number): boolean {
   return zScore >= sigma - 1e-9;
 }
+
+/** About the strictest sigma that a question passes again: a reranker's last digits depend on its batch. */
+export function justBelow(zScore: number): number {
+  return zScore - 0.001;
+}

@@ -19,7 +19,8 @@ export function renderAnswer(result: AskResult): string {
   if (answer === null) return `${styled('yellow', 'No answer.')} ${NO_ANSWER[status]}\n${renderNotes(result)}`;
   const text = renderPiece({ text: answer, start: 0, claims: verification?.claims ?? [] });
   if (status === 'small-talk') return text;
-  const short = shortAnswer ? `${styled('bold', excerpt(shortAnswer.text, 300))}\n\n` : '';
+  const short =
+    shortAnswer && shortAnswer.text !== answer ? `${styled('bold', excerpt(shortAnswer.text, 300))}\n\n` : '';
   return `${short}${text}\n${renderNotes(result)}`;
 }
 

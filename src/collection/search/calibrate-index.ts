@@ -11,7 +11,7 @@ import {
   type Outcome,
   validateGateQuestions,
 } from '../../gate/fit.ts';
-import { type Strictness, sigmaOf } from '../../gate/sigma.ts';
+import { justBelow, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import type { Veto, VetoSettings } from '../../gate/veto.ts';
 import { upperTail } from '../../math/normal.ts';
 import { type Collection, loadIndexSettings } from '../collection.ts';
@@ -81,7 +81,7 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   for (const [row, zScore] of zScores.entries())
     outcomes.push({
       zScore,
-      ...(veto && (await tryVeto(collection, veto, embedded[row]!, { ...plan, sigma: zScore }))),
+      ...(veto && (await tryVeto(collection, veto, embedded[row]!, zScore, plan))),
     });
 
   const { answerability, requireAnswer } = plan;
@@ -111,14 +111,22 @@ export async function prepareGate(
   else if (sigma !== undefined) await collection.settings.set('sigma', sigma);
 }
 
-/** Judged at the strictest sigma that the question passes. With a threshold of 1, the model reads all that it may. */
+/** With a threshold of 1, the model reads all that it may. */
 async function tryVeto(
   collection: Collection,
   veto: Veto,
   question: EmbeddedQuestion,
+  zScore: number,
   plan: SearchPlan,
 ): Promise<Omit<Outcome, 'zScore'>> {
-  const open = { ...plan, gate: 'calibrated', minResults: 0, answerability: 1, awaitCalibration: true } as const;
+  const open = {
+    ...plan,
+    sigma: justBelow(zScore),
+    gate: 'calibrated',
+    minResults: 0,
+    answerability: 1,
+    awaitCalibration: true,
+  } as const;
   const { answerProbability, hasEvidence } = await search(collection, question, open);
   return 'reader' in veto ? { vetoed: !hasEvidence } : { answerProbability };
 }

@@ -100,12 +100,19 @@ test("the false-refusal bound counts the model's refusals, and its threshold is 
 
   const fitted = await index.calibrate({ answerable: ANSWERABLE, maxFalseRefusals: 0.2 });
   expect(fitted).toMatchObject({ answerThreshold: expect.closeTo(0.16, 9), falseRefusalRate: 0.2 });
+  await index.calibrate({ answerability: true });
   expect(await countRefused((await open({ path })).index)).toBe(3);
 
   const sibling = await openSibling(index, 'other');
   onTestFinished(() => sibling.close());
   await sibling.add(DOCUMENTS);
   expect((await sibling.search(ANSWERABLE[3])).refusal).toBe('no-answer');
+});
+
+test("the bound counts the model's refusals, though a reranker's last digits depend on its batch", async () => {
+  const uneven = async (pairs) => (await rerank(pairs)).map((logit) => logit + 1e-7 * pairs.length);
+  const { index } = await open({ reranker: { id: DEFAULT_MODELS.reranker, rerank: uneven } });
+  expect((await index.calibrate({ answerable: ANSWERABLE, answerability: 0.5 })).falseRefusalRate).toBe(11 / 20);
 });
 
 test('a sigma that was fitted with the model off keeps its bound', async () => {

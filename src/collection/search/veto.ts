@@ -25,6 +25,8 @@ async function loadSetting(collection: Collection): Promise<boolean | number> {
 export async function keepVeto(collection: Collection, setting: boolean | number | undefined): Promise<void> {
   const { settings, answerability, reranker } = collection;
   if (setting === undefined && ((await settings.get('answerability')) || (await wasFitted(collection)))) return;
+  // Turning it on where it is on must not lose a fitted threshold.
+  if (setting === true && typeof (await loadSetting(collection)) === 'number') return;
   await settings.set('answerability', { setting, model: answerability.id, reranker: reranker?.id ?? null });
 }
 
