@@ -39,7 +39,7 @@ export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {
   return createVerifier(await verifierOptionsOf(flags));
 }
 
-/** Plain data, since the server sends it to other threads. */
+/** All but the judge is plain data, since the server sends it to other threads. */
 export async function verifierOptionsOf(flags: VerifierFlags): Promise<VerifierOptions> {
   const { method, threshold, mode, direction, weights, scorer, scorerUrl, entailer, embedder } = flags;
   const config = flags.config === undefined ? undefined : await readJson(flags.config);

@@ -61,16 +61,13 @@ export type ModelRouter = <Model extends (input: never, options: never) => Promi
 ) => Model;
 
 export function createVerifier(options: VerifierOptions = {}): Verifier {
-  return routedVerifier(options, (_, model) => model);
-}
-
-/** Every model, local or hosted, must pass through `route`: the server ends text threads without warning. */
-export function routedVerifier(options: VerifierOptions, route: ModelRouter): Verifier {
   demandOptions('createVerifier', options, VERIFIER_KEYS);
-  return traced(withJudge(createLocalVerifier(options), options), options.telemetry);
+  const local = createLocalVerifier(options, (_, model) => model);
+  return traced(withJudge(local, options), options.telemetry);
 }
 
-function createLocalVerifier(options: VerifierOptions): Verifier {
+/** With no judge. Every model must pass through `route`, since the server ends its text threads without warning. */
+export function createLocalVerifier(options: VerifierOptions, route: ModelRouter): Verifier {
   validateLimits(options.limits);
   demandOneOf('method', options.method, METHODS);
   const saved = options.config === undefined ? undefined : parseConfig(options.config);

@@ -1,7 +1,7 @@
 // A thread for a request's text work. It loads no model, but calls the main thread's, so it may be ended at any moment.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { EmbedOptions } from '../../core/models.ts';
-import { type ModelRouter, routedVerifier } from '../../pipeline/create-verifier.ts';
+import { createLocalVerifier, type ModelRouter } from '../../pipeline/create-verifier.ts';
 import { parseBody } from '../schemas/body.ts';
 import { answerCall, type Call, callThread, type ModelReply } from './calls.ts';
 
@@ -24,7 +24,7 @@ async function callModel(name: string, input: unknown, options: Partial<EmbedOpt
 
 const toMainThread = ((name: string) => callModel.bind(null, name)) as ModelRouter;
 const jobs: Record<string, (...args: never[]) => unknown> = {
-  verify: routedVerifier(workerData, toMainThread).verify,
+  verify: createLocalVerifier(workerData, toMainThread).verify,
   parseBody,
 };
 

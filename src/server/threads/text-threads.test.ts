@@ -43,6 +43,13 @@ test.each<VerifierOptions>([{ method: 'lexical' }, { method: 'claims' }, { metho
   },
 );
 
+test("a judge decides a thread's doubtful claims", async () => {
+  const text = JSON.stringify([{ claim: 1, quotes: [LEAVE], verdict: 'supported' }]);
+  const judge = { id: 'judge', complete: async () => ({ text }) };
+  const { verifier } = startTextThreads({ method: 'lexical', judge, judgeBand: [0, 1] });
+  expect((await verifier.verify(PARAPHRASE)).claims).toMatchObject([{ verdict: 'supported', decidedBy: 'judge' }]);
+});
+
 test("a model's failure keeps its code", async () => {
   const { verifier } = startTextThreads({ entailer: '/no/such/folder' });
   await expect(verifier.verify(PARAPHRASE)).rejects.toMatchObject({ code: 'MODEL_UNAVAILABLE' });

@@ -5,7 +5,8 @@ import { Worker } from 'node:worker_threads';
 import PQueue from 'p-queue';
 import type { CallOptions } from '../../core/call.ts';
 import { packageFile } from '../../models/package-file.ts';
-import { routedVerifier, type Verifier, type VerifierOptions } from '../../pipeline/create-verifier.ts';
+import { createLocalVerifier, type Verifier, type VerifierOptions } from '../../pipeline/create-verifier.ts';
+import { withJudge } from '../../pipeline/with-judge.ts';
 import { parseBody, type ReadBody } from '../schemas/body.ts';
 import { answerCall, type Call, callThread, type ModelReply, ThreadStopped } from './calls.ts';
 
@@ -24,11 +25,11 @@ export interface TextThreads {
 
 /**
  * Each job has a thread to itself, started when none is idle, so the caller's queue bounds their number.
- * `options` must be plain data. An idle thread doesn't keep the process alive.
+ * The options must be plain data, but for the judge, which is asked from this thread. Idle threads keep no process alive.
  */
-export function startTextThreads(options: VerifierOptions): TextThreads {
+export function startTextThreads({ judge, judgeBand, ...options }: VerifierOptions): TextThreads {
   const models = new Map<string, Model>();
-  const { config } = routedVerifier(options, (name, model) => {
+  const local = createLocalVerifier(options, (name, model) => {
     models.set(name, model);
     return model;
   });
@@ -96,7 +97,7 @@ export function startTextThreads(options: VerifierOptions): TextThreads {
   }
 
   return {
-    verifier: { config, verify: (input, call = {}) => run(call, 'verify', input) },
+    verifier: withJudge({ ...local, verify: (input, call = {}) => run(call, 'verify', input) }, { judge, judgeBand }),
     readBody: (kind, bytes, signal) =>
       bytes.length <= SMALL_BODY_BYTES
         ? parseBody(kind, bytes)
