@@ -58,7 +58,8 @@ export function cachedMarker(model: Marker): Marker {
   return {
     id: model.id,
     mark(pairs) {
-      key ??= fingerprint(readFileSync(packageFile(`#adapters/${recordOf(model.id)!.adapter!.file}`), 'base64'));
+      const { adapter, precisions } = recordOf(model.id)!;
+      key ??= fingerprint([precisions, readFileSync(packageFile(`#adapters/${adapter!.file}`), 'base64')]);
       return remembered(`${model.id} ${key}`, pairs, (rest) => model.mark(rest));
     },
   };

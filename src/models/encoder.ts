@@ -9,7 +9,7 @@ import { withLock } from './cache.ts';
 import { readArchitecture } from './graph/architecture.ts';
 import type { EncoderFiles } from './graph/compile.ts';
 import type { Head } from './graph/encoder-graph.ts';
-import type { Precision } from './graph/layers.ts';
+import type { GraphPrecision } from './graph/layers.ts';
 import { checkpointNameOf, recordOf } from './hub/catalog.ts';
 import { type Checkpoint, findCheckpoint, readCheckpointJson } from './hub/checkpoint.ts';
 import { packageFile } from './package-file.ts';
@@ -51,7 +51,7 @@ export async function loadEncoder(
   name: string,
   head: Head,
   options: CallOptions,
-  precision: Precision = 'float32',
+  precision: GraphPrecision = 'float32',
 ): Promise<Encoder> {
   const checkpoint = await findCheckpoint(checkpointNameOf(name), options);
   const architecture = readArchitecture(name, await readCheckpointJson(checkpoint, 'config.json'));

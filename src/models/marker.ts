@@ -2,11 +2,12 @@ import type { Encoding } from 'tokenizers';
 import type { Marker, Marking } from '../core/marker.ts';
 import { sum } from '../math/statistics.ts';
 import { encodeAll, lazily, loadEncoder } from './encoder.ts';
+import { recordOf } from './hub/catalog.ts';
 import { spansInSecond } from './tokenizer.ts';
 
 /** One of the catalogue's models with an adapter. It loads on first use. `task` labels its progress. */
-export function createMarker(id: string, task: string): Marker {
-  const load = lazily((call) => loadEncoder(id, 'marks', call));
+export function createMarker(id: string, task: string, precision = recordOf(id)!.precisions[0]): Marker {
+  const load = lazily((call) => loadEncoder(id, 'marks', call, precision));
   return {
     id,
     async mark(pairs, call) {

@@ -17,14 +17,14 @@ import { withAdapter } from '../weights/adapter.ts';
 import { Safetensors } from '../weights/safetensors.ts';
 import type { Architecture } from './architecture.ts';
 import { encoderGraph, type Head } from './encoder-graph.ts';
-import { Layers, type Precision } from './layers.ts';
+import { type GraphPrecision, Layers } from './layers.ts';
 import { OnnxWriter } from './onnx-writer.ts';
 
 export interface EncoderFiles {
   readonly name: string;
   readonly architecture: Architecture;
   readonly head: Head;
-  readonly precision: Precision;
+  readonly precision: GraphPrecision;
   /** The checkpoint's model.safetensors. */
   readonly weights: string;
   /** The file of an adapter to merge into it. */

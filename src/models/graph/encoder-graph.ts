@@ -25,21 +25,21 @@ export function encoderGraph(layers: Layers, architecture: Architecture, head: H
   const suffix = family === 'deberta' ? '_proj' : '';
 
   const addAndNorm = (input: Value, residual: Value, name: string): Value =>
-    layers.layerNorm(graph.op('Add', [layers.linear(input, `${name}.dense`), residual]), `${name}.LayerNorm`);
+    layers.layerNorm(graph.op('Add', [layers.blockLinear(input, `${name}.dense`), residual]), `${name}.LayerNorm`);
 
   const block = (input: Value, name: string, firstOnly: boolean): Value => {
     const attention = `${name}.attention.self`;
     const asking = firstOnly ? layers.first(input, 1) : input;
-    const queries = layers.linear(asking, `${attention}.query${suffix}`);
-    const keys = layers.linear(input, `${attention}.key${suffix}`);
-    const values = layers.linear(input, `${attention}.value${suffix}`);
+    const queries = layers.blockLinear(asking, `${attention}.query${suffix}`);
+    const keys = layers.blockLinear(input, `${attention}.key${suffix}`);
+    const values = layers.blockLinear(input, `${attention}.value${suffix}`);
     const bias = scorePositions?.(attention, queries, keys, firstOnly) ?? '';
     const attended = graph.op('com.microsoft.MultiHeadAttention', [queries, keys, values, '', mask, bias], {
       num_heads: heads,
       scale: { float: scale },
     });
     const mixed = addAndNorm(attended, asking, `${name}.attention.output`);
-    const expanded = layers.activate(layers.linear(mixed, `${name}.intermediate.dense`), architecture.activation);
+    const expanded = layers.activate(layers.blockLinear(mixed, `${name}.intermediate.dense`), architecture.activation);
     return addAndNorm(expanded, mixed, `${name}.output`);
   };
 

@@ -1,5 +1,5 @@
 import type { Head } from '../graph/encoder-graph.ts';
-import type { Precision } from '../graph/layers.ts';
+import type { GraphPrecision } from '../graph/layers.ts';
 
 /** All that is known of a default model. What was fitted to it goes by its id, so other weights need another id. */
 export interface ModelRecord {
@@ -9,11 +9,12 @@ export interface ModelRecord {
   readonly adapter?: { readonly base: string; readonly file: string };
   readonly head: Head;
   /** Those that the defaults run it in. */
-  readonly precisions: readonly Precision[];
+  readonly precisions: readonly GraphPrecision[];
   readonly language: 'English';
 }
 
 const ENGLISH = { language: 'English', precisions: ['float32'] } as const;
+const TRAINED = { ...ENGLISH, head: 'marks', precisions: ['rotated-int8'] } as const;
 const NLI = 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli';
 
 export const CATALOG = {
@@ -26,15 +27,13 @@ export const CATALOG = {
   },
   reranker: { ...ENGLISH, id: 'cross-encoder/ms-marco-MiniLM-L6-v2', head: 'classifier' },
   checker: {
-    ...ENGLISH,
+    ...TRAINED,
     id: 'groundwire/checker-1',
-    head: 'marks',
     adapter: { base: NLI, file: 'checker-1.safetensors' },
   },
   answerability: {
-    ...ENGLISH,
+    ...TRAINED,
     id: 'groundwire/answerability-1',
-    head: 'marks',
     adapter: { base: 'cross-encoder/ms-marco-MiniLM-L12-v2', file: 'answerability-1.safetensors' },
   },
   entailer: { ...ENGLISH, id: NLI, head: 'classifier' },

@@ -33,7 +33,7 @@ export const jobs = {
     const { files, sequences } = input;
     const encoder = encoders.get(files.graph) ?? (await load(files));
     // In 8 bits, a run's activations share one scale, so each sequence runs alone: no output may depend on its batch.
-    const batches = files.precision === 'int8' ? sequences.map((sequence) => [sequence]) : [sequences];
+    const batches = files.precision === 'float32' ? [sequences] : sequences.map((sequence) => [sequence]);
     const outputs: Float32Array[] = [];
     for (const batch of batches) {
       const output = await run(encoder.session, feedsFor(encoder, files, batch));
