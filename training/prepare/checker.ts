@@ -39,7 +39,7 @@ function bytesFor({ question, sources, statement }: Given): number {
   const claim = analyse(statement);
   const best = selectEvidence(sources, claim, analyse(question)).core.slice(0, 2);
   const held = [...claim.terms].filter((term) => best.some((at) => sources.statements[at]!.terms.has(term)));
-  return held.length >= 0.5 * claim.terms.size ? 420 : 700;
+  return held.length >= 0.7 * claim.terms.size ? 420 : 700;
 }
 
 /** `faults` are the words of the statement to mark. */
