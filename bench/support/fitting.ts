@@ -1,14 +1,18 @@
 import type { Outcome } from '../../src/math/metrics.ts';
 import { mean } from '../../src/math/statistics.ts';
 import { createEntailer } from '../../src/models/entailer.ts';
+import { DEFAULT_MODELS } from '../../src/models/hub/catalog.ts';
+import { createMarker } from '../../src/models/marker.ts';
 import { type Bag, fitRisk } from '../../src/verify/calibration/fit-risk.ts';
 import { signalsOf } from '../../src/verify/calibration/learners.ts';
 import { LEXICAL } from '../../src/verify/checkers/checker.ts';
 import { checkerFrom } from '../../src/verify/checkers/pairwise.ts';
+import { trainedChecker } from '../../src/verify/checkers/trained.ts';
 import { examine } from '../../src/verify/examine.ts';
 import type { Finding } from '../../src/verify/finding.ts';
+import { caseOf } from '../../src/verify/input.ts';
 import { answerRisk, type RiskModel } from '../../src/verify/risk.ts';
-import { cachedEntailer } from './cached-models.ts';
+import { cachedEntailer, cachedMarker } from './cached-models.ts';
 import { allRows, type GroundingRow, sampledRows } from './grounding.ts';
 
 export type FittedMethod = 'claims' | 'lexical';
@@ -20,18 +24,29 @@ export interface Examined extends GroundingRow {
 /** About half of the fitting rows are unsupported, so this is where balanced accuracy peaks. */
 const THRESHOLD = 0.5;
 
-export const CHECKERS = { claims: checkerFrom(cachedEntailer(createEntailer())), lexical: LEXICAL };
+/** "claims" is the entailer's way, which a user's own model and every saved config of format 1 still take. */
+export const CHECKERS = {
+  trained: trainedChecker(cachedMarker(createMarker(DEFAULT_MODELS.checker, 'Checking claims'))),
+  claims: checkerFrom(cachedEntailer(createEntailer())),
+  lexical: LEXICAL,
+};
 
 /** The entailer reads a sample of each set; the lexical method reads all of it. */
-export async function examined(set: string, method: FittedMethod): Promise<Examined[]> {
-  const rows = method === 'claims' ? sampledRows(set) : allRows(set);
-  const cases = rows.map((row) => ({ ...row, passages: [row.context] }));
-  const findings = await examine(cases, CHECKERS[method], {});
+export function examined(set: string, method: FittedMethod): Promise<Examined[]> {
+  return examineRows(method === 'claims' ? sampledRows(set) : allRows(set), method);
+}
+
+export async function examineRows(rows: readonly GroundingRow[], checker: keyof typeof CHECKERS): Promise<Examined[]> {
+  const cases = rows.map((row) => caseOf(row, undefined));
+  const findings = await examine(cases, CHECKERS[checker], {});
   return rows.map((row, index) => ({ ...row, findings: findings[index]! }));
 }
 
 /** A row's labelled spans in UTF-16 units. */
-export function spansOf({ answer, spans = [] }: GroundingRow): { start: number; end: number }[] {
+export function spansOf({
+  answer,
+  spans = [],
+}: Pick<GroundingRow, 'answer' | 'spans'>): { start: number; end: number }[] {
   const units = (codePoints: number): number => [...answer].slice(0, codePoints).join('').length;
   return spans.map(([start, end]) => ({ start: units(start), end: units(end) }));
 }
