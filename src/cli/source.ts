@@ -36,5 +36,9 @@ export function refusePatternsOnIndex(source: string, flags: SourceFlags): void 
 
 export function warnOfProblems(problems: readonly Problem[]): void {
   const partOf = ({ line, pages }: Problem): string => (line ? 'a row of ' : pages ? 'part of ' : '');
-  warn(problems.map((problem) => `left out ${partOf(problem)}${problem.file}: ${problem.message}`));
+  warn(
+    problems.map(
+      (problem) => `${problem.isGuess ? '' : `left out ${partOf(problem)}`}${problem.file}: ${problem.message}`,
+    ),
+  );
 }

@@ -13,6 +13,9 @@ export interface Location {
   readonly line?: number;
   readonly page?: number;
   readonly row?: number;
+  /** The name of the sheet that the row is in. */
+  readonly sheet?: string;
+  readonly slide?: number;
 }
 
 export interface Document {
@@ -24,7 +27,7 @@ export interface Document {
   /** Makes the document one passage, which is not embedded. */
   readonly vector?: ArrayLike<number>;
   /**
-   * Where pages or rows begin in `text`, in order. No passage crosses from one to the next.
+   * Where pages, slides or rows begin in `text`, in order. No passage crosses from one to the next.
    * Without them, a location is a line of `text`.
    */
   readonly landmarks?: readonly (Location & { readonly start: number })[];

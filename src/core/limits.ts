@@ -5,9 +5,9 @@ import { demandOptions } from './options.ts';
 export interface Limits {
   /** The size of one file. */
   readonly maxFileBytes: number;
-  /** What a compressed file (DOCX, PDF) may unpack to. */
+  /** What a compressed file (DOCX, XLSX, PPTX, PDF) may unpack to. */
   readonly maxUnpackedBytes: number;
-  /** The depth of JSON values, front matter and HTML elements. */
+  /** The depth of JSON values, front matter and HTML or XML elements. */
   readonly maxNesting: number;
   /** In UTF-16 units, like the two below. */
   readonly maxQuestionLength: number;

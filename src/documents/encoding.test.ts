@@ -21,6 +21,13 @@ test.each([
 test.each([
   ['cp1252', 'id,price\n1,£5\n'],
   ['cp1252', 'name,city\nMuñoz,Madrid\n'],
+  ['cp1252', 'Staff can ask Hélène or Iñaki for a form at any time.'],
+  ['cp1250', 'Opłata wynosi 30 złotych'],
+  [
+    'cp1250',
+    'Pracownikowi przysługuje urlop w wymiarze dwudziestu dni. Wniosek należy złożyć u kierownika.\n'.repeat(30),
+  ],
+  ['cp1250', 'Poplatek činí 30 korun měsíčně.'],
   ['cp1251', 'Привет, как дела?'],
   ['cp932', '年次休暇は28日です。'],
   ['gb18030', '员工每年有28天年假。'],

@@ -4,8 +4,10 @@ import { unreadable } from './problems.ts';
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
-/** Each further one makes short files harder to tell: with Windows-1250, "£5" in Windows-1252 is read as "Ł5". */
+/** Each further one makes short files harder to tell. */
 const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252', 'cp1251', 'cp932', 'gb18030'];
+/** Windows-1250 differs from Windows-1252 in a few letters, and would turn "£5" into "Ł5" unless it had to win clearly. */
+const CENTRAL_EUROPEAN_MARGIN = 1.3;
 const PART_BYTES = 2 ** 24;
 
 /** How much of a file's beginning tells text from binary data. */
@@ -35,8 +37,18 @@ export function toUtf8(bytes: Buffer, declared?: string): Buffer {
 
 /** The detector reads every byte, since the first accent may come late. It names none for a text that opens "BMW". */
 function decoderFor(bytes: Buffer, declared = 'utf-8'): ReturnType<typeof iconv.getDecoder> {
-  const options = { includeEncodings: [...ENCODINGS, declared], maxBytes: bytes.length + 1 };
-  return iconv.getDecoder(chardet.detect(bytes, options).encoding ?? 'utf-8');
+  const options = {
+    includeEncodings: [...ENCODINGS, 'cp1250', declared],
+    maxBytes: bytes.length + 1,
+    ignoreThreshold: true,
+  };
+  const [best, second] = chardet.detectAll(bytes, options);
+  const isInDoubt =
+    best?.encoding === 'Windows-1250' &&
+    !declared.endsWith('1250') &&
+    second &&
+    best.confidence < second.confidence * CENTRAL_EUROPEAN_MARGIN;
+  return iconv.getDecoder((isInDoubt ? second : best)?.encoding ?? 'utf-8');
 }
 
 export function decodeText(bytes: Buffer, declared?: string): string {

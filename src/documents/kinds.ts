@@ -5,11 +5,16 @@ const EXTENSIONS = {
   text: 'txt text rst adoc',
   html: 'html htm xhtml',
   pdf: 'pdf',
-  docx: 'docx',
+  docx: 'docx docm dotx dotm',
+  xlsx: 'xlsx xlsm xltx xltm',
+  pptx: 'pptx pptm ppsx ppsm potx potm',
+  eml: 'eml',
   delimited: 'csv tsv',
   json: 'json jsonl ndjson',
   // People expect these to be read, so leaving them out is reported.
-  unsupported: 'doc rtf odt pages epub ppt pptx odp xls xlsx ods',
+  unsupported: `doc dot rtf odt ott fodt sxw pages wpd wps hwp hwpx pub one gdoc xls xlt xlsb ods ots fods numbers gsheet
+    ppt pps odp otp fodp gslides odg vsd vsdx msg oft emlx mbox pst ost mht mhtml webarchive
+    epub mobi azw azw3 chm djvu xps oxps`,
   // Often valid text, but never prose.
   asset: 'svg eps ps css map lock pem key crt',
 } as const;
@@ -18,7 +23,7 @@ export type FileKind = keyof typeof EXTENSIONS;
 
 const KINDS = new Map<string, FileKind>(
   Object.entries(EXTENSIONS).flatMap(([kind, extensions]) =>
-    extensions.split(' ').map((extension) => [`.${extension}`, kind as FileKind] as const),
+    extensions.split(/\s+/).map((extension) => [`.${extension}`, kind as FileKind] as const),
   ),
 );
 

@@ -11,10 +11,12 @@ export interface Problem {
   readonly line?: number;
   /** Set when only these pages were left out. With neither, the whole file or folder was. */
   readonly pages?: readonly number[];
+  /** Set when nothing was left out, but the file was read on a guess that is worth checking. */
+  readonly isGuess?: boolean;
 }
 
-export function concernsWholeFile({ line, pages }: Problem): boolean {
-  return line === undefined && pages === undefined;
+export function concernsWholeFile({ line, pages, isGuess }: Problem): boolean {
+  return line === undefined && pages === undefined && !isGuess;
 }
 
 const SYSTEM_CAUSES: Readonly<Record<string, string>> = {

@@ -14,7 +14,7 @@ export { type Listing, type ListOptions, listFiles, type SourceFile } from './li
 export type { FileContents, Problem };
 
 /** Raise this when a file would give other text or passages. Each indexed file is then read again at the next update. */
-export const READING_VERSION = 3;
+export const READING_VERSION = 4;
 
 export interface ReadOptions {
   readonly limits?: Partial<Limits>;
@@ -41,16 +41,22 @@ async function parseFile(id: string, bytes: Buffer, limits?: Partial<Limits>): P
     case 'json':
       return readCorpus(id, withoutFence(toUtf8(bytes)), kind, limits);
     case 'markdown':
-      return oneDocument(await readMarkdown(decodeText(bytes), limits));
+      return oneDocument(await readMarkdown(decodeText(bytes), limits, /\.mdx$/i.test(id)));
     // These parsers take a while to load, so only those who have such files wait for them.
     case 'html':
       return oneDocument((await import('./formats/html.ts')).readHtml(bytes, limits));
     case 'pdf':
       return (await import('./formats/pdf.ts')).readPdf(id, bytes, limits);
     case 'docx':
-      return oneDocument(await (await import('./formats/docx.ts')).readDocx(bytes, limits));
+      return oneDocument((await import('./formats/office/docx.ts')).readDocx(bytes, limits));
+    case 'xlsx':
+      return oneDocument((await import('./formats/office/xlsx.ts')).readXlsx(bytes, limits));
+    case 'pptx':
+      return oneDocument((await import('./formats/office/pptx.ts')).readPptx(bytes, limits));
+    case 'eml':
+      return oneDocument(await (await import('./formats/eml.ts')).readEml(bytes, limits));
     case 'unsupported':
-      throw unreadable(`${extname(id)} files are not read; save it as PDF, DOCX, HTML or CSV`);
+      throw unreadable(`${extname(id)} files are not read; save it as DOCX, XLSX, PPTX, EML, HTML or PDF`);
     default:
       return oneDocument({ text: decodeText(bytes) });
   }

@@ -1,4 +1,6 @@
 // Figures as the terminal and the pages show them.
+import type { Location } from '../core/document.ts';
+
 const MOST_DECIMALS = 8;
 
 export function percent(share: number): string {
@@ -19,4 +21,11 @@ export function sigmas(z: number, ...beside: readonly number[]): string {
   let decimals = beside.length === 0 && z > 1.9 && z < 2 ? 2 : 1;
   while (others.some((other) => at(other, decimals) === at(z, decimals))) decimals++;
   return `${at(z, decimals)}σ`;
+}
+
+/** What follows a document's name in a citation. */
+export function placeIn({ line, page, row, sheet, slide }: Location): string {
+  if (page || slide) return page ? `, page ${page}` : `, slide ${slide}`;
+  if (row) return `${sheet ? `, sheet ${sheet}` : ''}, row ${row}`;
+  return line ? `:${line}` : '';
 }

@@ -29,3 +29,8 @@ export function shortName(name: string): string {
 export function isRule(line: string): boolean {
   return /^[\s|:-]+$/.test(line) && line.includes('-');
 }
+
+/** A cell with an amount, a date or the like, and no words. */
+export function isFigure(text: string): boolean {
+  return /\d/.test(text) && !/\p{L}/u.test(text);
+}

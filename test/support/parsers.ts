@@ -95,6 +95,17 @@ export const PARSERS: Readonly<Record<string, Parser>> = {
     shapes: ['a: «[»«]»', '«- »a', 'a: «{a: »', '«- &a 1\n- *a\n»', 'a: &a [«1,»]\n«b: *a\n»'],
     refuses: true,
   },
+  MDX: {
+    parse: (text) => readMarkdown(text, undefined, true),
+    pieces: [
+      ...MARKUP,
+      ...pieces(
+        '<A>¦</A>¦<A b={¦ c="¦{¦}¦/>¦-->¦{/*¦~~¦:::¦import ¦export const a = ¦{% a ¦<sup>¦<table>¦</table>¦ ¦\n¦a',
+      ),
+    ],
+    shapes: ['«<A>»«</A>»', '«<A b={»', '«<A b »', '«{% a »', '«~~a »'],
+    refuses: true,
+  },
   encoding: {
     parse: (text) => isBinary(Buffer.from(text, 'latin1')) || toUtf8(Buffer.from(text, 'latin1')),
     pieces: BYTES,

@@ -57,7 +57,8 @@ async function build(source: string, flags: Flags): Promise<void> {
     const { documents, passages } = await index.count();
     if (problems.some(({ line }) => line)) process.exitCode = EXIT.error;
     if (flags.json) return printJson({ documents, passages, ...changes, problems, repair });
-    const leftOut = problems.length > 0 ? `, ${problems.length} left out` : '';
+    const lost = problems.filter(({ isGuess }) => !isGuess).length;
+    const leftOut = lost > 0 ? `, ${lost} left out` : '';
     print(`The index holds ${counted(documents, 'document')} in ${counted(passages, 'passage')}.`);
     print(
       `${changes.added} added, ${changes.updated} updated, ${changes.removed} removed${leftOut}; ${counted(changes.embedded, 'passage')} embedded.`,

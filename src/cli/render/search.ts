@@ -2,6 +2,7 @@ import type { Evidence, SearchResult } from '../../collection/search/search.ts';
 import type { Location } from '../../core/document.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import type { ConversationSearch } from '../../pipeline/result.ts';
+import { placeIn } from '../../text/format.ts';
 import { plainText } from '../../text/markup.ts';
 import type { CheckedPiece } from '../../verify/release/outcome.ts';
 import { markUnbacked, unbacked } from '../../verify/release/policy.ts';
@@ -112,6 +113,6 @@ function noiseStandingOf({ zScore, pValue, sigma, extrapolated, relaxedFrom }: S
   return `The evidence stands ${sigmas(zScore)} above noise (p = ${p}${extrapolated ? ', extrapolated' : ''}); ${sigmas(sigma!)} is needed${relaxed}.`;
 }
 
-function placeOf({ documentId, line, page, row }: Location & { readonly documentId: string }): string {
-  return excerpt(documentId, 200) + (page ? `, page ${page}` : row ? `, row ${row}` : line ? `:${line}` : '');
+function placeOf({ documentId, sheet, ...location }: Location & { readonly documentId: string }): string {
+  return excerpt(documentId, 200) + placeIn({ ...location, sheet: sheet && excerpt(sheet, 100) });
 }

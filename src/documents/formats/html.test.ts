@@ -65,3 +65,43 @@ test('short definitions join their terms, and longer ones keep their shape', asy
     'Hours: 9 to 5\n\nColours: red; blue\n\nOpen late? No.\n\nSetup\n\nRun it.\n\n```\ngo\n```',
   );
 });
+
+test.each([
+  ['$<s>50</s>40 and $<span style="text-decoration: line-through">50</span>40<!-- 30 -->', '$40 and $40'],
+  [
+    '<style>.was { text-decoration: line-through } .off { display: none }</style>$<i class=was>50</i>40<p class=off>a',
+    '$40',
+  ],
+  [
+    '<style>.tab { display: none } .tab.on { display: block } @media print { .a { display: none } }</style><p class=tab>a<p class=a>b',
+    'a\n\nb',
+  ],
+  [
+    '$30<a href="#note">1</a> for 10<span style="vertical-align: super">3</span> calls on the 1<sup>st</sup>',
+    '$30 1 for 10^3 calls on the 1st',
+  ],
+  ['<div style="display: flex"><span>10</span><span>20</span></div><p><b>1</b>0', '10 20\n\n10'],
+  [
+    '<input type=checkbox checked>Tea <input type=checkbox>Milk <input value=3><select><option>a<option selected>b</select>',
+    '[x] Tea [ ] Milk 3 b',
+  ],
+  ['Area: <math><mi>r</mi><mn>2</mn></math>. <canvas></canvas>', 'Area: [equation]. [chart]'],
+  ['See <a href="https://a.example/b_(c)">terms</a>.', 'See [terms](https://a.example/b_%28c%29).'],
+  ['<ol type=a start=3><li>Pay<li value=9>Go</ol>', '- c. Pay\n- i. Go'],
+  [
+    '<table><tr><th>Plan<th>SSO<tr><td>Pro<td><i class="fa fa-check" aria-hidden=true></i></table>',
+    'Plan: Pro; SSO: [icon: check]',
+  ],
+  [
+    '<table><tr><th>Plan<th>Was<th>Now<tr><td>Pro<td style="text-decoration: line-through">50<td>40</table>',
+    'Plan: Pro; Now: 40',
+  ],
+])('reads as it looks: %s', async (html, text) => {
+  expect(await textOf(html)).toBe(text);
+});
+
+test('tags that are never closed make a flat table, as in a browser', async () => {
+  const rows = Array.from({ length: 700 }, (_, i) => [`Item ${i}`, `${i} euros`]);
+  const html = `<table>${rows.map((cells) => `<tr><td><font size=2>${cells.join('<td><font size=2>')}`).join('')}</table>`;
+  expect(await textOf(html)).toBe(rows.map((cells) => cells.join(': ')).join('\n\n'));
+});

@@ -1,9 +1,11 @@
 import type { Document } from '../../core/document.ts';
 import type { Limits } from '../../core/limits.ts';
-import { createLineCounter, decodeText } from '../encoding.ts';
+import { decodeText } from '../encoding.ts';
 import { unreadable } from '../problems.ts';
 import { blocksOf } from './html-blocks.ts';
-import { findAll, named, parseHtml, textOf } from './html-tree.ts';
+import { findAll, named, parseHtml, rawTextOf } from './html-tree.ts';
+import { finishLine } from './inline.ts';
+import { joinSections } from './sections.ts';
 
 /** Gives the page's content as Markdown, with a landmark at each section for its line in the file. */
 export function readHtml(bytes: Buffer, limits?: Partial<Limits>): Omit<Document, 'id'> {
@@ -15,16 +17,20 @@ export function readHtml(bytes: Buffer, limits?: Partial<Limits>): Omit<Document
     throw unreadable('the page has no text until its scripts run; save it from a browser first');
   }
 
-  const lineAt = createLineCounter(html);
-  const landmarks: { start: number; line: number }[] = [];
-  let text = '';
-  for (const block of blocks) {
-    if (text) text += '\n\n';
-    if (!text || block.isHeading) landmarks.push({ start: text.length, line: lineAt(block.start) });
-    text += block.text;
-  }
-  const [title] = findAll(page, named('title')).map(textOf);
-  return { text, landmarks, ...(title && { title }) };
+  const sections = blocks.map(({ text, line, isHeading }, index) => ({
+    text,
+    location: index === 0 || isHeading ? { line } : undefined,
+  }));
+  const [title] = findAll(page, named('head'))
+    .flatMap((head) => findAll(head, named('title')))
+    .map(rawTextOf)
+    .map(finishLine);
+  return { ...joinSections(sections), ...(title && { title }) };
+}
+
+/** The text of HTML that is part of another file. */
+export function htmlToMarkdown(html: string, limits?: Partial<Limits>): string {
+  return joinSections(blocksOf(parseHtml(html, limits))).text;
 }
 
 /** Asked only about bytes that aren't Unicode, so a claim to be that is wrong, as is a name that nobody knows. */

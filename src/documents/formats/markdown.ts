@@ -1,22 +1,25 @@
 import type { Document, Metadata } from '../../core/document.ts';
 import { checkLimit, type Limits } from '../../core/limits.ts';
 import { checkNesting } from '../nesting.ts';
+import { withoutSiteMarkup } from './markdown-markup.ts';
 
-/** The text stays whole, front matter included, so that offsets and lines match the file. */
-export async function readMarkdown(text: string, limits?: Partial<Limits>): Promise<Omit<Document, 'id'>> {
-  const metadata = await parseFrontMatter(text, limits);
+/** Front matter stays in the text, and markup leaves its line ends, so that lines match the file. */
+export async function readMarkdown(
+  source: string,
+  limits?: Partial<Limits>,
+  isMdx = false,
+): Promise<Omit<Document, 'id'>> {
+  const end = /^---[ \t]*\n/.test(source) ? source.search(/\n(?:---|\.\.\.)[ \t]*(?:\n|$)/) : -1;
+  const metadata = end < 0 ? undefined : await parseFrontMatter(source.slice(source.indexOf('\n'), end), limits);
+  const start = metadata ? end : 0;
+  const text = source.slice(0, start) + (await withoutSiteMarkup(source.slice(start), isMdx, limits));
   if (!metadata) return { text };
   const title = Object.entries(metadata).find(([key]) => key.toLowerCase() === 'title')?.[1];
   const hasTitle = (typeof title === 'string' && title.trim()) || typeof title === 'number';
   return { text, metadata, ...(hasTitle && { title: String(title).trim() }) };
 }
 
-async function parseFrontMatter(text: string, limits?: Partial<Limits>): Promise<Metadata | undefined> {
-  if (!/^---[ \t]*\n/.test(text)) return undefined;
-  const end = text.search(/\n(?:---|\.\.\.)[ \t]*(?:\n|$)/);
-  if (end === -1) return undefined;
-  const block = text.slice(text.indexOf('\n'), end);
-
+async function parseFrontMatter(block: string, limits?: Partial<Limits>): Promise<Metadata | undefined> {
   const value = await parseYaml(block, limits);
   checkNesting(value, 'the front matter', limits);
   // Prose between two horizontal rules is also valid YAML, but not a mapping.
@@ -55,9 +58,4 @@ function parsePairs(block: string): Metadata {
     return key && value.trim() ? [[key, value.trim().replace(/^(["'])(.*)\1$/, '$2')]] : [];
   });
   return Object.fromEntries(pairs);
-}
-
-/** Keeps a line of another format, such as "# of seats", from being read as a heading or a code fence. */
-export function escapeMarkdown(line: string): string {
-  return /^(?:#{1,6}\s|```|~~~|[-=]{3,}$)/.test(line) ? `\\${line}` : line;
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { read } from '../fixtures.ts';
+import { folderWith, read } from '../fixtures.ts';
+import { listFiles, readDocuments } from '../source.ts';
 
 const ROWS = [
   { id: 'a', title: 'Leave', text: 'Take 25 days, "paid".', team: 'hr' },
@@ -90,8 +91,22 @@ test('any other JSON keeps the path to each value', async () => {
   ]);
 });
 
-test('a spreadsheet in its own format is named, not skipped', async () => {
-  expect((await read('t.xlsx', 'PK')).problems).toMatchObject([{ message: expect.stringContaining('.xlsx') }]);
+test.each(['.msg', '.doc', '.odt', '.xls', '.ppt'])('a %s file is named, not skipped', async (extension) => {
+  const { files } = await listFiles(await folderWith({ [`a${extension}`]: Buffer.alloc(600) }));
+  expect((await readDocuments(files[0])).problems).toMatchObject([{ message: expect.stringContaining(extension) }]);
+});
+
+test.each([
+  ['Basic,10,5\nPro,30.50,20', true],
+  ['Ana,2026-03-09\nBo,2026-04-01', true],
+  ['Plan,Seats\nBasic,5', false],
+  ['Region,2024,2025\nNorth,10,12', false],
+  ['Country,1/22/20,1/23/20\nPeru,0,3', false],
+  [',0,1\n0,5,6', false],
+])('%j seems to have no header: %s', async (csv, lacksHeader) => {
+  const { documents, problems } = await read('t.csv', csv);
+  expect(problems).toMatchObject(lacksHeader ? [{ isGuess: true, message: expect.stringContaining('no header') }] : []);
+  expect(documents[0].landmarks).toHaveLength(csv.split('\n').length - Number(!lacksHeader));
 });
 
 test('a file of rows that has none is reported', async () => {

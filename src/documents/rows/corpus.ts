@@ -19,6 +19,7 @@ const TEXT: FieldNames = ['text', 'pagecontent'];
 const TITLE: FieldNames = ['title'];
 const CONTENT_NAMES = [...TEXT, ...VECTOR];
 const SAMPLED_ROWS = 100;
+const NO_HEADER = 'it seems to have no header, so its values have no names; add a first line that names the columns';
 
 /** Gives one document a row if the rows have `text` or `vector`, and otherwise one document for the whole table. */
 export async function readCorpus(
@@ -27,11 +28,14 @@ export async function readCorpus(
   kind: 'json' | 'delimited',
   limits?: Partial<Limits>,
 ): Promise<FileContents> {
-  const rows =
+  const { rows, lacksHeader } =
     kind === 'json' || looksLikeJson(bytes)
-      ? readJsonRows(bytes, CONTENT_NAMES, limits)
-      : (await import('./delimited.ts')).readDelimitedRows(bytes, [...CONTENT_NAMES, ...ID, ...TITLE]).rows;
-  return isCorpus(rows) ? rowsAsDocuments(file, rows) : tableAsDocument(file, rows);
+      ? { rows: readJsonRows(bytes, CONTENT_NAMES, limits), lacksHeader: false }
+      : (await import('./delimited.ts')).readDelimitedRows(bytes, [...CONTENT_NAMES, ...ID, ...TITLE], true);
+  if (isCorpus(rows)) return rowsAsDocuments(file, rows);
+  const table = tableAsDocument(file, rows);
+  if (lacksHeader) table.problems.push({ file, code: 'INVALID_INPUT', message: NO_HEADER, isGuess: true });
+  return table;
 }
 
 function isCorpus(rows: Iterable<RawRow>): boolean {

@@ -1,3 +1,4 @@
+import { isFigure } from '../../text/tables.ts';
 import { errorAtLine, invalid } from '../problems.ts';
 import { splitRecords } from './records.ts';
 import { type Cell, plainName, type RawRow } from './row.ts';
@@ -6,6 +7,8 @@ export interface DelimitedTable {
   /** The column names, and the line that they are on. Undefined for a file with nothing in it. */
   readonly header?: { readonly line: number; readonly names: readonly string[] };
   readonly rows: RawRow[];
+  /** Set when the first row looks like those below it, and so was read as one of them. */
+  readonly lacksHeader?: boolean;
 }
 
 interface Layout {
@@ -27,14 +30,20 @@ const SAMPLED_RECORDS = 100;
 const DELIMITER_HINT = /^"?sep=(.)"?\n/i;
 
 /** Reads CSV with any common delimiter. `expectedNames`, in plain form, help to find the header below a title. */
-export function readDelimitedRows(bytes: Buffer, expectedNames: readonly string[]): DelimitedTable {
+export function readDelimitedRows(
+  bytes: Buffer,
+  expectedNames: readonly string[],
+  mayLackHeader = false,
+): DelimitedTable {
   const hint = DELIMITER_HINT.exec(bytes.toString('utf8', 0, 16));
   const body = hint ? bytes.subarray(Buffer.byteLength(hint[0]) - 1) : bytes;
   const layout = chooseLayout(body.subarray(0, SAMPLED_BYTES), hint ? [hint[1]!] : DELIMITERS, expectedNames);
   if (!layout) return { rows: [] };
 
   const records = splitRecords(body, layout.delimiter);
-  const names = records.find(({ line }) => line === layout.headerLine)?.values ?? [];
+  const first = records.findIndex(({ line }) => line === layout.headerLine);
+  const [names = [], ...below] = records.slice(first, first + SAMPLED_RECORDS).map(({ values }) => values ?? []);
+  const lacksHeader = mayLackHeader && layout.known === 0 && looksLikeData(names, below);
   const rows = records.flatMap(({ line, values, text }, index): RawRow[] => {
     const place = { line, location: { row: hint ? index : index + 1 } };
     if (values && filledCount(values) === 0) return [];
@@ -43,6 +52,7 @@ export function readDelimitedRows(bytes: Buffer, expectedNames: readonly string[
       return [
         { ...place, cells: [], unparsed: text, error: errorAtLine(line, invalid('a quote is opened and not closed')) },
       ];
+    if (lacksHeader) return [{ ...place, cells: cellsOf([], values) }];
     // The header comes again where files were joined.
     if (names.every((name, column) => name === values[column])) return [];
 
@@ -52,7 +62,23 @@ export function readDelimitedRows(bytes: Buffer, expectedNames: readonly string[
     const fix = `put quotes around values that contain ${JSON.stringify(layout.delimiter)}`;
     return [{ ...place, cells, error: errorAtLine(line, invalid(`${cause}; ${fix}`)) }];
   });
-  return { header: { line: layout.headerLine, names }, rows };
+  return { header: { line: layout.headerLine, names }, rows, lacksHeader };
+}
+
+/** It has figures, each above others of its sort. A header may have years or dates, but then above amounts. */
+function looksLikeData(first: readonly string[], below: readonly (readonly string[])[]): boolean {
+  const sortOf = (value: string): string => {
+    if (!isFigure(value)) return 'text';
+    return /^(?:19|20)\d\d$/.test(value) ? 'year' : /\d[-/:]\d|^\d+\.\d+\.\d{4}$/.test(value) ? 'date' : 'amount';
+  };
+  const figures = [...first.entries()].filter(([, value]) => isFigure(value));
+  const isLikeThoseBelow = ([column, value]: [number, string]): boolean => {
+    const values = below.flatMap((row) => row[column] || []);
+    return values.filter((other) => sortOf(other) === sortOf(value)).length >= values.length / 2;
+  };
+  // pandas numbers the columns that have no names.
+  const isNumbering = figures.length > 1 && figures.every(([, value], index) => value === String(index));
+  return !isNumbering && figures.length > 0 && figures.filter(isLikeThoseBelow).length >= figures.length / 2;
 }
 
 function chooseLayout(sample: Buffer, delimiters: string[], expectedNames: readonly string[]): Layout | undefined {

@@ -79,7 +79,7 @@ interface RawRows {
 async function readRawRows(path: string, fields: RowFields, limits?: Partial<Limits>): Promise<RawRows> {
   try {
     const kind = kindOf(path);
-    if (kind === 'unsupported' || kind === 'pdf' || kind === 'docx') {
+    if (kind && ['unsupported', 'pdf', 'docx', 'xlsx', 'pptx', 'eml'].includes(kind)) {
       throw unreadable('rows are not read from this kind of file; save it as CSV or JSON Lines');
     }
     const bytes = withoutFence(toUtf8(await readBytes(path, limits)));

@@ -1,12 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Evidence, SearchResult } from '../../collection/search/search.ts';
 import type { Span } from '../../core/document.ts';
-import { percent, sigmas } from '../../text/format.ts';
+import { percent, placeIn, sigmas } from '../../text/format.ts';
 import type { Source } from './claims.tsx';
 import { MarkedText } from './marked-text.tsx';
 
-export function sourceOf({ documentId, line, page, row, text }: Evidence): Source {
-  return { name: documentId + (page ? `, page ${page}` : row ? `, row ${row}` : line ? `:${line}` : ''), text };
+export function sourceOf(evidence: Evidence): Source {
+  return { name: evidence.documentId + placeIn(evidence), text: evidence.text };
 }
 
 /** What each of the gate's thresholds is compared with. */

@@ -7,7 +7,13 @@ const id = rowId.optional().describe("The request's.");
 const score = z.number().nullable();
 const warnings = z.array(z.string());
 const span = { start: z.int(), end: z.int() };
-const location = { line: z.int().optional(), page: z.int().optional(), row: z.int().optional() };
+const location = {
+  line: z.int().optional(),
+  page: z.int().optional(),
+  row: z.int().optional(),
+  sheet: z.string().optional(),
+  slide: z.int().optional(),
+};
 
 export const claim = z.looseObject({
   text: z.string(),
