@@ -61,7 +61,9 @@ describe('saved by LibreOffice', () => {
         ...Array.from({ length: 18 }, (_, i) => `Plan: Plan ${i + 1}; Support: Chat; Price: ${7 * i + 7}`),
       ]);
       expect(
-        text.match(/Staff in office \d+ who are still on probation may not work from abroad for longer than \d+ days in any one year of their contract\./g),
+        text.match(
+          /Staff in office \d+ who are still on probation may not work from abroad for longer than \d+ days in any one year of their contract\./g,
+        ),
       ).toHaveLength(12);
       expect(text).toMatch(/^3\. Start\.$.*Before tax\./ms);
       expect(text).not.toMatch(/Page \d|Arda Handbook.*Arda Handbook/s);

@@ -1,17 +1,20 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { folderWith } from '../../documents/fixtures.ts';
 import * as source from '../../documents/source.ts';
 import { createHashingEmbedder } from '../../models/hashing-embedder.ts';
+import { placeIn } from '../../text/format.ts';
 import { openIndex } from '../open-index.ts';
 
 vi.mock('../../documents/source.ts', { spy: true });
 
+const FLAT = { id: 'flat', rerank: async (pairs) => pairs.map(() => 0) };
+
 async function indexed(files) {
   const folder = await folderWith(files);
-  const reranker = { id: 'flat', rerank: async (pairs) => pairs.map(() => 0) };
-  const index = await openIndex({ embedder: createHashingEmbedder(), reranker, gate: 'off' });
+  const index = await openIndex({ embedder: createHashingEmbedder(), reranker: FLAT, gate: 'off' });
   onTestFinished(() => index.close());
   await index.sync(folder);
   const found = async (where) => {
@@ -89,4 +92,15 @@ test('an unchanged file is read again only when the way of reading has changed',
   older.mockRestore();
   expect(await sync()).toMatchObject({ updated: 1 });
   expect(await found()).toEqual(['a.md: $40']);
+});
+
+test('evidence from a workbook or a deck names its sheet and row, or its slide', async () => {
+  const index = await openIndex({ embedder: createHashingEmbedder(), reranker: FLAT, gate: 'off' });
+  onTestFinished(() => index.close());
+  await index.sync(fileURLToPath(new URL('../../../test/fixtures/libreoffice', import.meta.url)), {
+    include: ['*.xlsx', '*.pptx'],
+  });
+  const { evidence } = await index.search('York discounts', { maxResults: 20 });
+  const placeOf = (word) => placeIn(evidence.find(({ text }) => text.includes(word)));
+  expect([placeOf('York'), placeOf('Discounts')]).toEqual([', sheet Rates, row 7', ', slide 1']);
 });

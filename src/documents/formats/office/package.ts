@@ -94,7 +94,12 @@ function createOpener(
       related(key) {
         // Some writers list no relationship for a part that has its usual name, such as styles.xml.
         const target = targets.get(key) ?? `${key}.xml`;
-        return open(posix.join('/', target.startsWith('/') ? '' : folder, target).slice(1).toLowerCase() || '.');
+        return open(
+          posix
+            .join('/', target.startsWith('/') ? '' : folder, target)
+            .slice(1)
+            .toLowerCase() || '.',
+        );
       },
       addressOf: (id) => targets.get(id),
       spend,
