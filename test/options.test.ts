@@ -4,6 +4,7 @@ import * as groundwire from '../src/index.ts';
 import { createSearchTool, verifyingMiddleware } from '../src/integrations/ai-sdk/index.ts';
 import { createClient } from '../src/integrations/client/index.ts';
 import {
+  verifyingMiddleware as agentMiddleware,
   createGatedRetriever,
   createRetriever,
   hitsFrom,
@@ -69,6 +70,7 @@ test('every call refuses an unknown key, and options that are no object', async 
       [(options) => first(one.stream(QUESTION, options))],
     ]),
     [verifyingMiddleware],
+    [agentMiddleware],
     [withVerification, () => ''],
     [hitsFrom, {}],
     [createGatedRetriever],

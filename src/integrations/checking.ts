@@ -56,10 +56,13 @@ export interface Reply extends Pick<CallOptions, 'signal'>, Pick<Exchange, 'ques
   readonly smallTalk: string | undefined;
   readonly retry?: (rejected: Rejected) => Promise<string | undefined>;
   readonly origin?: Origin;
+  /** For a bare value that isn't the answer to the question, and so must not be read as one. */
+  readonly ignoresQuestion?: boolean;
 }
 
 export interface Released {
   readonly result: Checked;
+  readonly context: Exchange['context'];
   /** Tells the callback and the log. */
   report(): Promise<void>;
 }
@@ -90,7 +93,7 @@ export async function* releaseMarked(
   try {
     context = await reply.context();
     const request: ReleaseRequest = {
-      question,
+      question: reply.ignoresQuestion ? '' : question,
       context,
       answer: smallTalk || typeof answer === 'string' ? await recording.whole() : recording,
       policy: smallTalk ? 'flag' : policy,
@@ -111,6 +114,7 @@ export async function* releaseMarked(
   const written = await recording.whole();
   const ended = ({ draft, ...result }: CheckedDraft): Released => ({
     result,
+    context,
     report: () => check.report({ question, context, gate, policy }, { ...result, draft }, written),
   });
   const draft = outcome?.draft;

@@ -88,7 +88,15 @@ export async function variablesFor(page, code, index) {
     'docs/production.md': () => ({ model: llmFor(code) }),
     'docs/published-methods.md': () => ({ rows: passages }),
     'docs/integrations.md': () => ({
-      ...{ RunnablePassthrough, verifyingMiddleware, expect, passages: [answer], tenant: 'acme', filter: undefined },
+      ...{
+        RunnablePassthrough,
+        verifyingMiddleware,
+        expect,
+        passages: [answer],
+        tools: [],
+        tenant: 'acme',
+        filter: undefined,
+      },
       messages: [{ role: 'user', content: question }],
       model: llmFor(code),
       prompt: ChatPromptTemplate.fromTemplate('{context} {question}'),

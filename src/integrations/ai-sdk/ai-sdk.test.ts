@@ -161,7 +161,11 @@ describe.each([
       MONTHLY.slice(30),
     ]);
     const result = await run(model, {});
-    expect(result).toMatchObject({ status: 'answered', text: MONTHLY, steps: [{ sources: [{ id: 's' }] }] });
+    expect(result).toMatchObject({
+      status: 'answered',
+      text: MONTHLY,
+      steps: [{ sources: [{ id: 's' }, { id: 'search' }] }],
+    });
   });
 
   const after = (question) => ({
@@ -259,8 +263,74 @@ describe.each([
     );
   });
 
-  test('structured output is refused', async () => {
-    await expect(run(modelOf('{}'), {}, { output: Output.json() })).rejects.toThrow('Structured output');
+  test('each document that a shown claim rests on is a source, once', async () => {
+    const url = 'https://example.com/annual';
+    const cited = () => [{ id: 'fees.md', text: MONTHLY }, { id: url, text: ANNUAL }, 'Managers get 2 company cars.'];
+    const sourcesOf = async (options) =>
+      (await run(modelOf(`${mixed} ${MONTHLY}`), { context: cited, ...options })).steps[0].sources;
+    const citations = Array(2).fill({ claim: MONTHLY, evidence: MONTHLY });
+    expect(await sourcesOf({})).toMatchObject([
+      { sourceType: 'document', id: 'fees.md', title: 'fees.md', providerMetadata: { groundwire: { citations } } },
+      { sourceType: 'url', url },
+    ]);
+    for (const options of [{ sources: false }, { onUngrounded: 'withhold' }, { onUngrounded: 'observe' }])
+      expect(await sourcesOf(options)).toEqual([]);
+  });
+
+  describe('structured output', () => {
+    const data = {
+      answer: mixed,
+      fees: [{ amount: '12 euros' }, { amount: '45 euros' }],
+      mood: 'cheerful',
+      count: 2,
+      note: '',
+    };
+    const schema = jsonSchema({ type: 'object', properties: { mood: { enum: ['cheerful', 'grim'] } } });
+    const structured = (options, ...replies) =>
+      run(
+        modelOf(...replies.map((reply) => JSON.stringify(reply, null, 1))),
+        { context, ...options },
+        { output: Output.object({ schema }) },
+      );
+
+    test('is left as it is by flag, which lists its strings but not its choices', async () => {
+      const given = vi.fn(context);
+      const { text, status, fields } = await structured({ context: given }, data);
+      expect([text, status, given.mock.calls.length]).toEqual([JSON.stringify(data, null, 1), 'flagged', 1]);
+      expect(fields.map(({ path, status }) => [path.join('.'), status])).toEqual([
+        ['answer', 'flagged'],
+        ['fees.0.amount', 'answered'],
+        ['fees.1.amount', 'flagged'],
+      ]);
+    });
+
+    test.each([
+      ['redact', `${MONTHLY} ${ANNUAL}`],
+      ['withhold', NOTICE],
+    ])('keeps its shape under %s', async (onUngrounded, answer) => {
+      const result = await structured({ onUngrounded }, data);
+      expect(JSON.parse(result.text)).toEqual({ ...data, answer, fees: [data.fees[0], { amount: NOTICE }] });
+      expect(JSON.stringify(result)).not.toMatch(/cars|45 euros/);
+    });
+
+    test('is asked for again once, and only the second is reported', async () => {
+      const onVerdict = vi.fn();
+      const result = await structured({ onUngrounded: 'retry', onVerdict }, data, { answer: MADE_UP });
+      expect(result).toMatchObject({ status: 'flagged', answer: MADE_UP, totalUsage: { outputTokens: 10 } });
+      expect(onVerdict).toHaveBeenCalledOnce();
+    });
+
+    test('has only the named fields checked, and with none of them is unverified', async () => {
+      const checked = (fields) => structured({ fields }, data);
+      expect((await checked(['fees'])).fields).toHaveLength(2);
+      expect((await checked(['mood', 'fees.amount'])).fields).toHaveLength(3);
+      expect(await checked(['fee'])).toMatchObject({ status: 'unverified', fields: [] });
+    });
+
+    test('whose check fails is unverified, and stays JSON', async () => {
+      const result = await structured({ verifier: failingAfter(0), onError() {} }, data);
+      expect([result.status, JSON.parse(result.text)]).toEqual(['unverified', data]);
+    });
   });
 });
 
@@ -316,5 +386,6 @@ test('the model chooses only the question of a search', async () => {
 test('names what is wrong with its options', () => {
   expect(() => verifyingMiddleware({})).toThrow('verifier must be');
   expect(() => verifyingMiddleware({ verifier, context: [MONTHLY] })).toThrow('context must be a function');
+  expect(() => verifyingMiddleware({ verifier, fields: 'answer' })).toThrow('fields must be a list');
   expect(() => createSearchTool(Promise.resolve())).toThrow('awaited');
 });

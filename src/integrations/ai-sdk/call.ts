@@ -1,27 +1,38 @@
 // One call of an AI SDK model. Its text is checked, and all its other parts pass through.
 import type { Message } from '../../core/models.ts';
 import type { Checking } from '../checking.ts';
-import { type ContextOf, Step, type ContextRequest as StepRequest } from '../step.ts';
+import { fieldFilter } from '../fields.ts';
+import { type AgentOptions, type ContextOf, Step, type ContextRequest as StepRequest } from '../step.ts';
 import type { ToolResult } from '../tool-results.ts';
 import { historyOf, toolResultsOf } from './prompt.ts';
 import { addUsage, type CallParams, joinText, type Model, type Part, type ProviderMetadata } from './protocol.ts';
+import { sourcesOf } from './sources.ts';
 
 export interface ContextRequest extends StepRequest {
   /** As given to `generateText` or `streamText`: a way to bring your own passages to the callback. */
   readonly providerOptions?: ProviderMetadata;
 }
 
+export interface Settings extends Checking, Pick<AgentOptions<ContextRequest>, 'fields'> {
+  readonly context: ContextOf<ContextRequest>;
+  readonly sources: boolean;
+}
+
 export class Call<Params extends CallParams> {
   readonly step: Step;
   /** The results of tools that the provider ran within this call. */
   readonly #ownResults: ToolResult[] = [];
+  readonly #citesSources: boolean;
   #retryUsage: unknown;
 
-  constructor(checking: Checking, context: ContextOf<ContextRequest>, params: Params, model: Model<Params>) {
+  constructor({ context, fields, sources, ...checking }: Settings, params: Params, model: Model<Params>) {
+    const format = params.responseFormat;
+    this.#citesSources = sources;
     this.step = new Step(checking, {
       history: () => [...historyOf(params.prompt), ...this.#ownResults],
       context: (request) => context({ ...request, providerOptions: params.providerOptions }),
       retry: (feedback) => this.#retry(model, params, feedback),
+      isChecked: format?.type === 'json' ? fieldFilter(fields, format.schema) : undefined,
       signal: params.abortSignal,
     });
   }
@@ -47,7 +58,11 @@ export class Call<Params extends CallParams> {
       this.note(part);
     }
     await endRun(false);
-    return checked;
+    return [...checked, ...this.sources()];
+  }
+
+  sources(): Part[] {
+    return this.#citesSources ? sourcesOf(this.step.answers) : [];
   }
 
   /** Adds the step's result, and what a retry cost. */

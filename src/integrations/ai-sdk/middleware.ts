@@ -1,17 +1,14 @@
-import { GroundwireError } from '../../core/errors.ts';
 import { demandOptions, type Keys } from '../../core/options.ts';
 import { demand } from '../../core/validate.ts';
 import type { Flushable } from '../../pipeline/watch/watch.ts';
-import { POLICIES } from '../../verify/release/policy.ts';
-import { CHECK_KEYS, type CheckOptions, checkingOf } from '../checking.ts';
-import type { ContextOf } from '../step.ts';
+import { AGENT_KEYS, type AgentOptions, agentCheckingOf } from '../step.ts';
 import { Call, type ContextRequest } from './call.ts';
 import type { CallParams, GenerateResult, Model, Part, StreamResult } from './protocol.ts';
 import { checkedStream, observedStream } from './stream.ts';
 
-export interface MiddlewareOptions extends CheckOptions {
-  /** What the answer is checked against. By default, the tools' results. */
-  readonly context?: ContextOf<ContextRequest>;
+export interface MiddlewareOptions extends AgentOptions<ContextRequest> {
+  /** Adds a `source` part for each document that a supported claim rests on. Default true. */
+  readonly sources?: boolean;
 }
 
 /** The AI SDK's `LanguageModelMiddleware`. */
@@ -31,25 +28,18 @@ export interface VerifyingMiddleware extends Flushable {
 
 /** For `wrapLanguageModel`: checks the text of `generateText` and `streamText` before the reader sees it. */
 export function verifyingMiddleware(options: MiddlewareOptions): VerifyingMiddleware {
-  demandOptions('verifyingMiddleware', options, { ...CHECK_KEYS, context: true } satisfies Keys<MiddlewareOptions>);
-  const checking = checkingOf(options, POLICIES);
-  const { context = ({ toolResults }) => toolResults } = options;
-  demand(typeof context === 'function', 'context', 'a function that gives passages', context);
-  const { policy, watch } = checking;
+  demandOptions('verifyingMiddleware', options, { ...AGENT_KEYS, sources: true } satisfies Keys<MiddlewareOptions>);
+  const { fields, sources = true } = options;
+  demand(typeof sources === 'boolean', 'sources', 'true or false', sources);
+  const settings = { ...agentCheckingOf(options), fields, sources };
+  const { policy, watch } = settings;
   function observe(call: Call<CallParams>, content: readonly Part[]): void {
     if (content.some(({ type }) => type === 'text')) watch.later(() => call.checked(content));
-  }
-  function callOf<Params extends CallParams>(params: Params, model: Model<Params>): Call<Params> {
-    if (params.responseFormat?.type === 'json' && policy !== 'observe') {
-      const message = "Structured output can't be verified or marked. Make this call with the model unwrapped.";
-      throw new GroundwireError('INVALID_OPTION', message);
-    }
-    return new Call(checking, context, params, model);
   }
   return {
     specificationVersion: 'v3',
     async wrapGenerate({ doGenerate, params, model }) {
-      const call = callOf(params, model);
+      const call = new Call(settings, params, model);
       const result = await doGenerate();
       call.note({ type: 'response-metadata', id: result.response?.id });
       if (policy !== 'observe') return call.finish({ ...result, content: await call.checked(result.content) });
@@ -57,7 +47,7 @@ export function verifyingMiddleware(options: MiddlewareOptions): VerifyingMiddle
       return result;
     },
     async wrapStream({ doStream, params, model }) {
-      const call = callOf(params, model);
+      const call = new Call(settings, params, model);
       const result = await doStream();
       if (policy !== 'observe') return { ...result, stream: checkedStream(call, result.stream) };
       return { ...result, stream: observedStream(result.stream, (content) => observe(call, content)) };

@@ -27,7 +27,7 @@ export interface ModelMessage {
 export interface CallParams {
   readonly prompt: readonly ModelMessage[];
   readonly abortSignal?: AbortSignal;
-  readonly responseFormat?: { readonly type: string };
+  readonly responseFormat?: { readonly type: string; readonly schema?: unknown };
   readonly providerOptions?: ProviderMetadata;
 }
 

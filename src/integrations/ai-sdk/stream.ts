@@ -78,6 +78,7 @@ async function* checkedParts(call: Call<CallParams>, read: () => Promise<Part | 
     }
     call.note(part);
     if (part.type === 'text-start') opening = part;
+    if (part.type === 'finish') yield* call.sources();
     if (!part.type.startsWith('text-')) yield part.type === 'finish' ? call.finish(part) : part;
     part = await read();
   }

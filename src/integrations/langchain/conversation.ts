@@ -1,4 +1,4 @@
-import { type BaseMessageLike, coerceMessageLikeToMessage } from '@langchain/core/messages';
+import { type BaseMessage, type BaseMessageLike, coerceMessageLikeToMessage } from '@langchain/core/messages';
 import type { Message } from '../../core/models.ts';
 import { demand } from '../../core/validate.ts';
 import type { Turn } from '../searching.ts';
@@ -13,11 +13,13 @@ export function turnOf(input: string | QuestionInput): Turn {
   const { question, messages = [] } = typeof input === 'string' ? { question: input } : (input ?? {});
   demand(typeof question === 'string', '`question`', 'a string', question, 'INVALID_INPUT');
   demand(Array.isArray(messages), '`messages`', 'a list', messages, 'INVALID_INPUT');
-  const spoken = messages.map(coerceMessageLikeToMessage).flatMap((message): Message[] => {
-    // Version 0.3 has no `type`.
-    const type = message.getType();
-    if (type !== 'human' && type !== 'ai') return [];
-    return [{ role: type === 'human' ? 'user' : 'assistant', content: message.text }];
-  });
-  return { question, messages: spoken };
+  return { question, messages: messages.map(coerceMessageLikeToMessage).flatMap(spokenIn) };
+}
+
+/** Nothing, for a message of the system or a tool. */
+export function spokenIn(message: BaseMessage): Message[] {
+  // Version 0.3 has no `type`.
+  const type = message.getType();
+  if (type !== 'human' && type !== 'ai') return [];
+  return [{ role: type === 'human' ? 'user' : 'assistant', content: message.text }];
 }

@@ -4,7 +4,7 @@ import { _coerceToRunnable, type Runnable, RunnableLambda, type RunnableLike } f
 import { smallTalkReply } from '../../conversation/small-talk.ts';
 import { standaloneQuestion } from '../../conversation/standalone.ts';
 import { demandOptions } from '../../core/options.ts';
-import { demand } from '../../core/validate.ts';
+import { demand, demandKind } from '../../core/validate.ts';
 import type { Flushable } from '../../pipeline/watch/watch.ts';
 import type { VerifyInput } from '../../verify/input.ts';
 import {
@@ -41,6 +41,8 @@ export function withVerification<Input extends AnswerInput = AnswerInput>(
 ): Runnable<Input, VerifiedOutput> & Flushable {
   demandOptions('withVerification', options, CHECK_KEYS);
   const checking = checkingOf(options, POLICIES);
+  const isAgent = 'graph' in Object(chain) && !('pipe' in Object(chain));
+  demandKind(!isAgent, 'The chain', 'a runnable; give an agent `verifyingMiddleware` instead', chain);
   const answerer = _coerceToRunnable(chain);
   const verified = RunnableLambda.from<Input, unknown>(async function* (input, config) {
     const answer = textsOf(() => answerer.stream(input, config));

@@ -54,7 +54,7 @@ export async function* release(
   yield outcome;
 }
 
-async function joined(answer: ReleaseRequest['answer']): Promise<string> {
+export async function joined(answer: ReleaseRequest['answer']): Promise<string> {
   if (typeof answer === 'string') return answer;
   let text = '';
   for await (const chunk of answer) text += chunk;
