@@ -13,7 +13,7 @@ import { NO_MODELS, QUESTION, ROW, spawnServer } from './support/http-server.ts'
 import { storeKinds } from './support/postgres-or-file.ts';
 
 const HANDBOOK = join(ROOT, 'examples/handbook');
-const freshCache = () => ({ GROUNDWIRE_CACHE: folderWith(), HF_HUB_OFFLINE: '1' });
+const freshCache = () => ({ GROUNDWIRE_CACHE: folderWith(), HF_HUB_CACHE: folderWith(), HF_HUB_OFFLINE: '1' });
 const shown = ({ evidence, nearestMisses }) =>
   [...evidence, ...nearestMisses].map(({ documentId }) => documentId).sort();
 
