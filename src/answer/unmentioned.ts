@@ -3,6 +3,7 @@ import { identifiersOf } from '../text/words.ts';
 interface Source {
   readonly documentId: string;
   readonly title?: string;
+  readonly about?: string;
   readonly text: string;
 }
 
@@ -13,7 +14,9 @@ const MEASURE = /^[\d.]+-[a-z]+$/;
 export function unmentionedWarnings(question: string, evidence: readonly Source[]): string[] {
   const isMentioned = (identifier: string): boolean => {
     const spelling = new RegExp(`(?<!\\d)${[...identifier].join('[-_./, ]?')}(?!\\d)`, 'i');
-    return evidence.some(({ documentId, title = '', text }) => spelling.test(`${documentId}\n${title}\n${text}`));
+    return evidence.some(({ documentId, title, about, text }) =>
+      spelling.test([documentId, title, about, text].join('\n')),
+    );
   };
   const words = new Set(question.match(/[a-z\d]+(?:[-_./][a-z\d]+)*/gi));
   const missing = [...words].filter((word) => !MEASURE.test(word) && !identifiersOf(word).every(isMentioned));

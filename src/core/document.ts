@@ -29,6 +29,10 @@ export interface Document {
   /**
    * Where pages, slides or rows begin in `text`, in order. No passage crosses from one to the next.
    * Without them, a location is a line of `text`.
+   * A landmark's `lines` say where, counted from its start, the text of later lines of the file begins.
    */
-  readonly landmarks?: readonly (Location & { readonly start: number })[];
+  readonly landmarks?: readonly (Location & {
+    readonly start: number;
+    readonly lines?: readonly (readonly [offset: number, line: number])[];
+  })[];
 }

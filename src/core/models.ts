@@ -68,7 +68,8 @@ export interface Prompt {
 export interface GenerateRequest {
   /** It stands alone: earlier messages are not passed on, so they can't serve as evidence. */
   readonly question: string;
-  readonly evidence: readonly { readonly documentId: string; readonly text: string }[];
+  /** `about` has the passage's path, title and headings, and any lead-in or table header above it. */
+  readonly evidence: readonly { readonly documentId: string; readonly text: string; readonly about?: string }[];
   /** On a retry: the first answer, and those of its claims that the evidence doesn't back. */
   readonly rejected?: { readonly answer: string; readonly claims: readonly string[] };
   /** False when the answer's log-probabilities won't be used, and so needn't be asked for. */

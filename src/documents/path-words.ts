@@ -6,13 +6,15 @@ const EXTENSION = /\.[a-z][a-z\d]{1,7}$/i;
 /** A hash or UUID, and a number that only puts files in order. */
 const MEANINGLESS = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=\d*[a-f])[\da-f]{12,}|^0\d{1,2}(?=[-_. ])/gi;
 
-/**
- * What a file's path adds to its title: "relay v2", for relay/v2/config.md and "Configuration".
- * An id with no folder or extension, such as a database's key, adds nothing.
- */
+/** An id with no folder or extension, such as a database's key, says nothing of its document. */
+export function isPath(id: string): boolean {
+  return id.includes('/') || EXTENSION.test(id);
+}
+
+/** What a file's path adds to its title: "relay v2", for relay/v2/config.md and "Configuration". */
 export function pathWords(id: string, title: string): string {
   const path = id.slice(-1000).replace(/^\w+:\/\/[^/]*|[?#][^/ ]*$/g, '');
-  if (!path.includes('/') && !EXTENSION.test(id)) return '';
+  if (!isPath(id)) return '';
   const said = wordsOf(title);
   const parts: string[] = [];
   for (const name of path.replace(EXTENSION, '').split(/[/\\]/).reverse()) {

@@ -8,6 +8,7 @@ export interface ToolResult {
 
 export interface ToolPassage {
   readonly id?: string;
+  readonly title?: string;
   readonly text: string;
 }
 
@@ -42,7 +43,13 @@ function passagesOf(value: unknown, toolName: string): ToolPassage[] {
   if (search) {
     return search.evidence.flatMap((found) =>
       isRecord(found) && typeof found.text === 'string'
-        ? [{ id: String(found.documentId ?? toolName), text: found.text }]
+        ? [
+            {
+              id: String(found.documentId ?? toolName),
+              text: found.text,
+              ...(typeof found.about === 'string' && { title: found.about }),
+            },
+          ]
         : passagesOf(found, toolName),
     );
   }

@@ -9,6 +9,8 @@ export interface Citation extends Span, Location {
   /** The index of a claim of the verification. */
   readonly claim: number;
   readonly documentId: string;
+  /** The address of the page, where the document has one. */
+  readonly url?: string;
 }
 
 /** Each supported claim's evidence, as places in the documents. */
@@ -19,8 +21,8 @@ export async function cite(
 ): Promise<Citation[]> {
   const citations = claims.flatMap(({ verdict, evidence }, claim) =>
     (verdict === 'supported' ? evidence : []).map(({ passage, start, end }) => {
-      const { documentId, start: offset } = passages[passage]!;
-      return { claim, documentId, start: offset + start, end: offset + end };
+      const { documentId, url, start: offset } = passages[passage]!;
+      return { claim, documentId, start: offset + start, end: offset + end, ...(url && { url }) };
     }),
   );
   const documents = await collection.store.documents([...new Set(citations.map(({ documentId }) => documentId))]);

@@ -44,7 +44,7 @@ export function renderNotes(result: AskResult): string {
     unbacked((draft ?? { verification }).verification?.claims ?? []).map(
       ({ text, reason }) => `${styled('red', 'Not backed:')} "${excerpt(text)}" ${safe(reason)}`,
     ),
-    firstOfEach.length > 0 ? `${styled('dim', 'Source:')} ${firstOfEach.map(placeOf).join(', ')}` : [],
+    firstOfEach.length > 0 ? `${styled('dim', 'Source:')} ${firstOfEach.map(sourceOf).join(', ')}` : [],
     searchedFor(result),
     styled('dim', standingOf(result)),
   ]
@@ -83,6 +83,10 @@ function renderNoAnswer(result: SearchResult): string {
     `${styled('yellow', 'No answer.')} The documents cover ${subject}, but don't answer this.\n${styled('dim', why)}`,
     ...pages.map((page) => `${styled('dim', 'Nearest:')} ${renderPassage(page, 2)}`),
   ].join('\n\n');
+}
+
+function sourceOf(citation: AskResult['citations'][number]): string {
+  return placeOf(citation) + (citation.url ? ` <${safe(citation.url)}>` : '');
 }
 
 function firstOfEachDocument<T extends { readonly documentId: string }>(places: readonly T[]): T[] {

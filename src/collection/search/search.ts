@@ -5,6 +5,7 @@ import { CALL_KEYS, type Keys } from '../../core/options.ts';
 import { demand, demandCount, demandList, demandOneOf } from '../../core/validate.ts';
 import { locate } from '../../documents/locate.ts';
 import { bodyOf } from '../../documents/passages.ts';
+import { urlOf } from '../../documents/url.ts';
 import { type AnswerReport, conclude, PASSAGES_JUDGED, type Passage } from '../../gate/answerability.ts';
 import {
   decide,
@@ -66,6 +67,10 @@ export interface Evidence extends Span, Location {
   /** That this passage answers the question, where the answerability model read it. */
   readonly answerProbability?: number;
   readonly title?: string;
+  /** Its path, title and headings on one line, and below it any lead-in or table header that `text` lacks. */
+  readonly about?: string;
+  /** The address of its page. */
+  readonly url?: string;
   readonly metadata?: Metadata;
 }
 
@@ -259,6 +264,8 @@ async function describe(collection: Collection, candidates: readonly Scored<Cand
       if (!document || !current.has(id)) return [];
       const { text, title, metadata } = document;
       const described = { ...locate(document, start), ...(title && { title }), ...(metadata && { metadata }) };
+      const body = bodyOf(searchText);
+      const context = searchText.slice(0, searchText.length - body.length);
       const evidence = {
         documentId,
         text: text.slice(start, end),
@@ -268,9 +275,9 @@ async function describe(collection: Collection, candidates: readonly Scored<Cand
         zScore,
         pValue,
         ...described,
+        ...(context && { about: context.trim() }),
+        ...urlOf(document),
       };
-      const body = bodyOf(searchText);
-      const context = searchText.slice(0, searchText.length - body.length);
       return { evidence, text: evidence.text, body, context, zScore, demoted };
     },
   );

@@ -4,12 +4,16 @@ import { type Element, findAll, isBlock, type Node, rawTextOf } from './html-tre
 import { escapeMarkdown, fenced, finish, heading } from './inline.ts';
 import { listItem, type NumberStyle, numeral } from './numbering.ts';
 
+export type Lines = readonly (readonly [offset: number, line: number])[];
+
 /** A heading, paragraph, list, code block or table row, as Markdown. */
 export interface Block {
   readonly text: string;
   /** The line in the HTML of the element that holds it. */
   readonly line: number;
   readonly isHeading?: boolean;
+  /** In a list: where each item begins in `text`, and its line. */
+  readonly lines?: Lines;
   /** Set on a term or definition that is a single line. */
   readonly part?: 'dt' | 'dd';
 }
@@ -18,7 +22,8 @@ export function blocksOf(parent: Element): Block[] {
   const blocks: Block[] = [];
   let inline = '';
   const endParagraph = (): void => {
-    blocks.push({ text: escapeMarkdown(finish(inline)), line: parent.line });
+    // Text has no line of its own, so loose text takes that of the block before it.
+    blocks.push({ text: escapeMarkdown(finish(inline)), line: blocks.at(-1)?.line ?? parent.line });
     inline = '';
   };
   const visit = (node: Node): void => {
@@ -56,7 +61,7 @@ function render(element: Element): Block[] {
   const { name, line } = element;
   if (/^h[1-6]$/.test(name)) return [{ text: heading(Number(name[1]), inlineOf(element)), line, isHeading: true }];
   if (name === 'pre') return [{ text: fenced(rawTextOf(element)), line }];
-  if (name === 'ul' || name === 'ol') return [{ text: listOf(element), line }];
+  if (name === 'ul' || name === 'ol') return [{ ...listOf(element), line }];
   if (name === 'dl') return joinDefinitions(blocksOf(element));
   if (name === 'dt' || name === 'dd') {
     const blocks = blocksOf(element);
@@ -64,7 +69,7 @@ function render(element: Element): Block[] {
     return isLine ? [{ ...blocks[0]!, part: name }] : blocks;
   }
   const rows = name === 'table' ? rowsOf(element) : undefined;
-  return rows?.map((text) => ({ text, line })) ?? blocksOf(element);
+  return rows ?? blocksOf(element);
 }
 
 /** Puts short definitions on their term's line, as in a table's row, so that a passage or a quotation has both. */
@@ -80,7 +85,7 @@ function joinDefinitions(blocks: readonly Block[]): Block[] {
   return joined;
 }
 
-function listOf(list: Element): string {
+function listOf(list: Element): Pick<Block, 'text' | 'lines'> {
   const { start, type = '' } = list.attributes;
   const step = 'reversed' in list.attributes ? -1 : 1;
   const style = /^[aAiI]$/.test(type) ? (type as NumberStyle) : '1';
@@ -89,15 +94,26 @@ function listOf(list: Element): string {
   const items = list.children.flatMap((child) => {
     const number = isItem(child) ? (integerOf(child.attributes.value) ?? next) : undefined;
     if (number !== undefined) next = number + step;
-    const text = blocksOf({ ...list, children: [child] })
-      .map((block) => block.text)
-      .join('\n');
+    const blocks = blocksOf({ ...list, children: [child] });
+    const text = blocks.map((block) => block.text).join('\n');
     if (!text) return [];
+    const { line } = blocks[0]!;
     // Editors put a nested list beside its item as often as inside it.
-    if (number === undefined) return text.replace(/^/gm, '  ');
-    return listItem(list.name === 'ol' ? `${numeral(number, style)}.` : '', text);
+    if (number === undefined) return { line, text: text.replace(/^/gm, '  ') };
+    return { line, text: listItem(list.name === 'ol' ? `${numeral(number, style)}.` : '', text) };
   });
-  return items.join('\n');
+  return { text: items.map(({ text }) => text).join('\n'), lines: linesOf(items, 1) };
+}
+
+/** Where each block begins once they are joined by `gap` characters, if it is on another line than the one before. */
+export function linesOf(blocks: readonly Block[], gap: number): Lines {
+  let offset = 0;
+  const all = blocks.flatMap(({ text, line, lines }) => {
+    const start = offset;
+    offset += text.length + gap;
+    return (lines ?? [[0, line]]).map(([from, own]) => [start + from, own] as const);
+  });
+  return all.filter(([, line], index) => line !== all[index - 1]?.[1]);
 }
 
 function integerOf(attribute = ''): number | undefined {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { read } from '../fixtures.ts';
+import { locate } from '../locate.ts';
 
 async function textOf(html: string | Buffer): Promise<string | undefined> {
   return (await read('page.html', html)).documents[0]?.text;
@@ -17,10 +18,37 @@ test('keeps the content, and gives each section its line in the file', async () 
   );
   const text = '# Hours\n\nWe open at 8.\n\n\\# of rooms: 10^2\n\n## Prices\n\nAsk us.';
   const landmarks = [
-    { start: 0, line: 3 },
+    {
+      start: 0,
+      line: 3,
+      lines: [
+        [text.indexOf('We'), 4],
+        [text.indexOf('\\#'), 5],
+      ],
+    },
     { start: text.indexOf('## Prices'), line: 6 },
   ];
   expect(documents).toEqual([{ id: 'page.html', title: 'Help & hours', text, landmarks }]);
+});
+
+test("a paragraph, an item and a row have their own lines, and the page's address is kept", async () => {
+  const { documents } = await read(
+    'page.html',
+    `<link rel="canonical" href="https://example.com/fees"><h1>Fees</h1>
+    <p>Two</p>
+    <ul><li>Three
+    <li>Four</ul>
+    <table><caption>Five</caption><tr><th>Plan<th>Fee
+    <tr><td>Six<td>6
+    <tr><td><td>
+    <tr><td>Eight<td>8</table>`,
+  );
+  const [page] = documents;
+  const lineOf = (word) => locate(page, page.text.indexOf(word));
+  expect(['Fees', 'Two', 'Three', 'Four', 'Five', 'Six', 'Eight'].map(lineOf)).toEqual(
+    [1, 2, 3, 4, 5, 6, 8].map((line) => ({ line })),
+  );
+  expect(page.metadata).toEqual({ url: 'https://example.com/fees' });
 });
 
 test('reads only the main element when there is one', async () => {

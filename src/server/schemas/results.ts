@@ -6,6 +6,7 @@ import { rowId } from './requests.ts';
 const id = rowId.optional().describe("The request's.");
 const score = z.number().nullable();
 const warnings = z.array(z.string());
+const url = z.string().optional().describe('The address of the page.');
 const span = { start: z.int(), end: z.int() };
 const location = {
   line: z.int().optional(),
@@ -59,6 +60,8 @@ export const evidence = z.looseObject({
   pValue: score,
   answerProbability: z.number().optional(),
   title: z.string().optional(),
+  about: z.string().optional().describe('Its path, title and headings, and any lead-in or table header above it.'),
+  url,
   metadata: z.record(z.string(), z.unknown()).optional(),
 });
 
@@ -105,7 +108,7 @@ export const askResult = searchResult.extend({
     'unverified',
   ]),
   answer: z.string().nullable(),
-  citations: z.array(z.looseObject({ claim: z.int(), documentId: z.string(), ...span, ...location })),
+  citations: z.array(z.looseObject({ claim: z.int(), documentId: z.string(), ...span, ...location, url })),
   verification: verification.nullable(),
   truncated: z.boolean().describe("True when the LLM's token limit stopped the answer."),
   draft: z.looseObject({ answer: z.string(), verification }).optional(),
