@@ -1,3 +1,4 @@
+import { parse } from 'node:path';
 import type { Evidence, SearchResult } from '../../collection/search/search.ts';
 import type { Location } from '../../core/document.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
@@ -76,8 +77,10 @@ function renderRefusal(result: SearchResult): string {
 
 function renderNoAnswer(result: SearchResult): string {
   const pages = firstOfEachDocument(result.nearestMisses);
-  const { title } = pages[0]!;
-  const subject = title ? `"${excerpt(title, 80)}"` : 'the subject';
+  const { title, documentId } = pages[0]!;
+  const { name, ext } = parse(documentId);
+  // A file's name says what it is about, but a row's id doesn't.
+  const subject = title || /^\.[a-z]+$/i.test(ext) ? `"${excerpt(title ?? name, 80)}"` : 'the subject';
   const why = result.answerProbability === null ? 'The reader finds no answer in them.' : answerStandingOf(result);
   return [
     `${styled('yellow', 'No answer.')} The documents cover ${subject}, but don't answer this.\n${styled('dim', why)}`,
