@@ -6,6 +6,8 @@ export interface Outcome {
   readonly label: 0 | 1;
   readonly risk: number;
   readonly flagged: boolean;
+  /** How many it stands for, in a sample that wasn't drawn evenly. Default 1. */
+  readonly weight?: number;
 }
 
 export interface Metrics {
@@ -18,7 +20,7 @@ export interface Metrics {
   readonly falseFlagRate: number;
 }
 
-type Ranked = Pick<Outcome, 'label' | 'risk'>;
+type Ranked = Pick<Outcome, 'label' | 'risk' | 'weight'>;
 
 export interface RocPoint {
   /** The share of label 0 that is flagged. */
@@ -35,13 +37,17 @@ export interface ReliabilityBin {
   readonly count: number;
 }
 
+export function weightOf(outcomes: readonly Pick<Outcome, 'label' | 'weight'>[]): number {
+  return sum(outcomes.map(({ weight = 1 }) => weight));
+}
+
 /** How many of each label share a risk, from the highest risk down. */
 function tiesOf(outcomes: readonly Ranked[]): [negatives: number, positives: number][] {
   const ties: [number, number][] = [];
   let previous: number | undefined;
-  for (const { risk, label } of outcomes.toSorted((a, b) => b.risk - a.risk)) {
+  for (const { risk, label, weight = 1 } of outcomes.toSorted((a, b) => b.risk - a.risk)) {
     if (risk !== previous) ties.push([0, 0]);
-    ties.at(-1)![label]++;
+    ties.at(-1)![label] += weight;
     previous = risk;
   }
   return ties;
@@ -49,18 +55,20 @@ function tiesOf(outcomes: readonly Ranked[]): [negatives: number, positives: num
 
 /** The chance that a positive outranks a negative; ties count half. */
 export function auc(outcomes: readonly Ranked[]): number {
-  let [wins, above] = [0, 0];
+  let [wins, above, others] = [0, 0, 0];
   for (const [negatives, positives] of tiesOf(outcomes)) {
     wins += negatives * (above + positives / 2);
     above += positives;
+    others += negatives;
   }
-  return wins / (above * (outcomes.length - above));
+  return wins / (above * others);
 }
 
 /** The corners of the ROC curve, as the threshold falls. Both labels must occur. */
 export function rocOf(outcomes: readonly Ranked[]): RocPoint[] {
   const ties = tiesOf(outcomes);
   const positives = sum(ties.map((tie) => tie[1]));
+  const negatives = sum(ties.map((tie) => tie[0]));
   const points = [{ falseFlagRate: 0, catchRate: 0 }];
   let [wronged, caught] = [0, 0];
   for (const [index, tie] of ties.entries()) {
@@ -68,8 +76,7 @@ export function rocOf(outcomes: readonly Ranked[]): RocPoint[] {
     caught += tie[1];
     const next = ties[index + 1];
     const goesStraightOn = next !== undefined && next[0] * tie[1] === next[1] * tie[0];
-    if (!goesStraightOn)
-      points.push({ falseFlagRate: wronged / (outcomes.length - positives), catchRate: caught / positives });
+    if (!goesStraightOn) points.push({ falseFlagRate: wronged / negatives, catchRate: caught / positives });
   }
   return points;
 }
@@ -77,11 +84,11 @@ export function rocOf(outcomes: readonly Ranked[]): RocPoint[] {
 /** Risk beside the observed rate, in each tenth of the range of risk that holds an outcome. */
 export function reliabilityOf(outcomes: readonly Ranked[]): ReliabilityBin[] {
   const bins = Array.from({ length: 10 }, () => ({ risks: 0, labels: 0, count: 0 }));
-  for (const { risk, label } of outcomes) {
+  for (const { risk, label, weight = 1 } of outcomes) {
     const bin = bins[clamp(Math.floor(risk * 10), 0, 9)]!;
-    bin.risks += risk;
-    bin.labels += label;
-    bin.count++;
+    bin.risks += weight * risk;
+    bin.labels += weight * label;
+    bin.count += weight;
   }
   return bins
     .filter(({ count }) => count > 0)
@@ -90,7 +97,7 @@ export function reliabilityOf(outcomes: readonly Ranked[]): ReliabilityBin[] {
 
 export function metricsOf(outcomes: readonly Outcome[]): Metrics {
   const count = (label: number, flagged: boolean): number =>
-    outcomes.filter((o) => o.label === label && o.flagged === flagged).length;
+    weightOf(outcomes.filter((o) => o.label === label && o.flagged === flagged));
   const [caught, missed, wronged, cleared] = [count(1, true), count(1, false), count(0, true), count(0, false)];
   const gaps = reliabilityOf(outcomes).map((bin) => bin.count * Math.abs(bin.risk - bin.observed));
   const missRate = missed / (caught + missed);
@@ -99,7 +106,7 @@ export function metricsOf(outcomes: readonly Outcome[]): Metrics {
     auc: auc(outcomes),
     balancedAccuracy: 1 - mean([missRate, falseFlagRate]),
     f1: (2 * caught) / (2 * caught + missed + wronged),
-    calibrationError: sum(gaps) / outcomes.length,
+    calibrationError: sum(gaps) / weightOf(outcomes),
     missRate,
     falseFlagRate,
   };
@@ -142,8 +149,13 @@ export function estimateMetrics(
 export function estimateShare(values: readonly number[]): Estimate | null {
   if (values.length === 0) return null;
   const value = mean(values);
-  const weight = 1.96 ** 2 / values.length;
-  const centre = (value + weight / 2) / (1 + weight);
-  const margin = Math.sqrt(weight * (value * (1 - value) + weight / 4)) / (1 + weight);
-  return { value, low: clamp(centre - margin, 0, value), high: clamp(centre + margin, value, 1) };
+  return { value, low: wilsonBound(value, values.length, -1.96), high: wilsonBound(value, values.length, 1.96) };
+}
+
+/** The true share that lies `z` of its own standard errors above one that was seen in `count` trials. */
+export function wilsonBound(share: number, count: number, z: number): number {
+  const pull = z ** 2 / count;
+  const margin = Math.sign(z) * Math.sqrt(pull * (share * (1 - share) + pull / 4));
+  const bound = (share + pull / 2 + margin) / (1 + pull);
+  return z < 0 ? clamp(bound, 0, share) : clamp(bound, share, 1);
 }

@@ -5,6 +5,7 @@ import type { Limits } from '../core/limits.ts';
 import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
 import { demand, demandShare } from '../core/validate.ts';
 import { checkLabels } from './calibration/cross-validate.ts';
+import { effectiveWeights } from './calibration/learners.ts';
 import type { ErrorBound } from './calibration/thresholds.ts';
 import type { VerifierConfig } from './config.ts';
 import { type Case, caseOf, type VerifyInput } from './input.ts';
@@ -18,6 +19,11 @@ export interface LabelledAnswer extends VerifyInput {
   readonly group?: string;
 }
 
+interface CalibrateOptions extends CallOptions, ErrorBound {
+  /** For a sample that wasn't drawn evenly: how many answers each row stands for. */
+  readonly rowWeights?: readonly number[];
+}
+
 export interface Verifier {
   readonly config: VerifierConfig;
   /** The LLM that decides the claims with a risk in the band, if there is one. It is no part of `config`. */
@@ -26,10 +32,15 @@ export interface Verifier {
   /** The same for many answers, which share the model's batches. */
   verifyMany(inputs: readonly VerifyInput[], options?: CallOptions): Promise<Verification[]>;
   /** Fits new settings to 50 or more labelled answers. This verifier stays as it is. */
-  calibrate(rows: readonly LabelledAnswer[], options?: CallOptions & ErrorBound): Promise<VerifierCalibration>;
+  calibrate(rows: readonly LabelledAnswer[], options?: CalibrateOptions): Promise<VerifierCalibration>;
 }
 
-const CALIBRATE_KEYS: Keys<CallOptions & ErrorBound> = { maxMissRate: true, maxFalseFlags: true, ...CALL_KEYS };
+const CALIBRATE_KEYS: Keys<CalibrateOptions> = {
+  maxMissRate: true,
+  maxFalseFlags: true,
+  rowWeights: true,
+  ...CALL_KEYS,
+};
 
 export function verifierFrom(method: Method, limits?: Partial<Limits>): Verifier {
   function casesOf(inputs: readonly VerifyInput[]): Case[] {
@@ -66,11 +77,26 @@ export function verifierFrom(method: Method, limits?: Partial<Limits>): Verifier
         'left out: one threshold keeps one bound',
         call.maxFalseFlags,
       );
-      const cases = casesOf(rows).map((one, index) => {
+      const inputs = casesOf(rows);
+      const { rowWeights = rows.map(() => 1) } = call;
+      const areWeights = Array.isArray(rowWeights) && rowWeights.every((one) => Number.isFinite(one) && one > 0);
+      demand(
+        areWeights && rowWeights.length === rows.length,
+        'rowWeights',
+        'a number above 0 for each row',
+        rowWeights,
+      );
+      const weights = effectiveWeights(rowWeights);
+      const cases = inputs.map((one, index) => {
         const { label, group } = rows[index]!;
         const isLabel = [0, 1, true, false].includes(label);
         demand(isLabel, `The label of row ${index + 1}`, '1 (unsupported) or 0', label, 'INVALID_INPUT');
-        return { ...one, label: Number(label) as 0 | 1, group: group ?? one.passages.join('\n') };
+        return {
+          ...one,
+          label: Number(label) as 0 | 1,
+          weight: weights[index],
+          group: group ?? one.passages.join('\n'),
+        };
       });
       checkLabels(cases, call);
       return calibrate(cases, method, call);

@@ -2,7 +2,7 @@ import { GroundwireError } from '../../core/errors.ts';
 import { type Estimate, estimateMetrics, type Metrics, type Outcome } from '../../math/metrics.ts';
 import { sample, seededRandom } from '../../math/random.ts';
 import type { Example, Learner } from './learners.ts';
-import { conformalThreshold, demandReachable, type ErrorBound, neededFor } from './thresholds.ts';
+import { conformalThreshold, demandReachable, type ErrorBound, neededFor, roomForErrors } from './thresholds.ts';
 
 export interface CalibrationReport {
   readonly rows: number;
@@ -20,7 +20,7 @@ const MIN_PER_CLASS = 5;
 const FOLDS = 5;
 
 /** Checks the labels before any model has been run. */
-export function checkLabels(rows: readonly { readonly label: 0 | 1 }[], bound: ErrorBound): void {
+export function checkLabels(rows: readonly Pick<Outcome, 'label' | 'weight'>[], bound: ErrorBound): void {
   const refuse = (message: string): never => {
     throw new GroundwireError('INVALID_INPUT', message);
   };
@@ -43,6 +43,8 @@ export function checkLabels(rows: readonly { readonly label: 0 | 1 }[], bound: E
       `${count(needed.label)} rows ${name(needed.label)} are too few to guarantee that rate: give at least ${needed.count}.`,
     );
   }
+  if (roomForErrors(rows, bound) < 0)
+    refuse('Some rows stand for so many answers that this rate cannot be guaranteed: label more, or loosen it.');
 }
 
 export function calibrateWith<Input, Settings extends { readonly threshold: number }>(
@@ -50,9 +52,9 @@ export function calibrateWith<Input, Settings extends { readonly threshold: numb
   examples: readonly Example<Input>[],
   bound: ErrorBound,
 ): CalibrationReport & { readonly settings: Settings } {
-  const judged = (settings: Settings, { input, label }: Example<Input>): Outcome => {
+  const judged = (settings: Settings, { input, label, weight }: Example<Input>): Outcome => {
     const risk = learner.riskOf(settings, input);
-    return { label, risk, flagged: risk >= settings.threshold };
+    return { label, weight, risk, flagged: risk >= settings.threshold };
   };
   const groups = groupsOf(examples);
   const after: Outcome[][] = [];
@@ -121,11 +123,11 @@ function train<Input, Settings extends { readonly threshold: number }>(
     Example<Input>[],
     Example<Input>[],
   ];
-  const needed = neededFor(bound);
-  const refitted = hasBoth(fitting) && heldOut.filter(({ label }) => label === needed.label).length >= needed.count;
+  const refitted = hasBoth(fitting) && heldOut.length > 0 && roomForErrors(heldOut, bound) >= 0;
   const settings = refitted ? learner.fit(fitting) : learner.start;
-  const risks = (refitted ? heldOut : all).map(({ input, label }) => ({
+  const risks = (refitted ? heldOut : all).map(({ input, label, weight }) => ({
     label,
+    weight,
     risk: learner.riskOf(settings, input),
   }));
   return { settings: { ...settings, threshold: conformalThreshold(risks, bound) }, refitted };
