@@ -1,4 +1,4 @@
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
 import { bundledLicences } from './scripts/bundled-licences.ts';
 
 const shared = {
@@ -9,7 +9,7 @@ const shared = {
   checks: { legacyCjs: false, pluginTimings: false },
 } as const;
 
-/** The reports' renderer and the playground, each with its libraries inside it. */
+/** The reports' renderer, the playground and the review, each with its libraries inside it. */
 const pages = {
   ...shared,
   dts: false,
@@ -48,12 +48,14 @@ export default defineConfig([
     plugins: [bundledLicences('report.licences.txt')],
     copy: ['src/report/styles/*.css', 'src/report/playground/icon.svg'],
   },
-  {
-    ...pages,
-    platform: 'browser',
-    minify: true,
-    deps: { ...pages.deps, alwaysBundle: ['markdown-it'] },
-    entry: { playground: 'src/report/playground/main.tsx' },
-    plugins: [bundledLicences('playground.licences.txt')],
-  },
+  ...['playground', 'review'].map(
+    (page): UserConfig => ({
+      ...pages,
+      platform: 'browser',
+      minify: true,
+      deps: { ...pages.deps, alwaysBundle: ['markdown-it'] },
+      entry: { [page]: `src/report/${page}/main.tsx` },
+      plugins: [bundledLicences(`${page}.licences.txt`)],
+    }),
+  ),
 ]);

@@ -35,7 +35,7 @@ const patternOf = (shown) => {
   return new RegExp(escaped.map((line) => `^${line}$`).join('[^]*'), 'm');
 };
 /** These need another machine, a further model or the real cache, or never end. Other tests cover what they do. */
-const NOT_RUN = /^serve|^mcp|^models (?:fetch|remove)|postgres:|\/app\/|--llm|--embedder/;
+const NOT_RUN = /^serve|^mcp|^review|^models (?:fetch|remove)|postgres:|\/app\/|--llm|--embedder/;
 
 beforeAll(async () => {
   await layOutFiles();

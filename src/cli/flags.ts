@@ -65,7 +65,7 @@ export function addCommonFlags(command: Command): Command {
   return command;
 }
 
-export function addModelFlags(command: Command): Command {
+export function addEmbedderFlags(command: Command): Command {
   return command
     .optionsGroup('Models, by Hugging Face name or folder:')
     .option('--embedder <model>', 'or openai:MODEL, ollama:MODEL, or "hashing", which needs no download')
@@ -76,8 +76,11 @@ export function addModelFlags(command: Command): Command {
       new Option('--precision <precision>', "the embedder's; default: int8 for the default one, else float32").choices(
         PRECISIONS,
       ),
-    )
-    .option('--reranker <model>', 'or "off"');
+    );
+}
+
+export function addModelFlags(command: Command): Command {
+  return addEmbedderFlags(command).option('--reranker <model>', 'or "off"');
 }
 
 export function addSourceFlags(command: Command): Command {

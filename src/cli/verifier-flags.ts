@@ -6,8 +6,10 @@ import { withoutFence } from '../documents/rows/fence.ts';
 import { parseJson } from '../documents/rows/literals.ts';
 import { createVerifier, METHODS, type Verifier, type VerifierOptions } from '../pipeline/create-verifier.ts';
 import type { CgsWeights } from '../verify/cgs/cgs.ts';
+import { parseConfig } from '../verify/config.ts';
 import { type CommonFlags, limitsOf, number } from './flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeOptionsOf } from './judge-flags.ts';
+import { type OutputFile, outputFile } from './output-file.ts';
 
 export interface VerifierFlags
   extends CommonFlags,
@@ -33,6 +35,27 @@ export function addVerifierFlags(command: Command): Command {
     .option('--scorer <model>', "for CGS's s1: ollama:MODEL or vllm:MODEL (default ollama:llama3.2)")
     .option('--scorer-url <url>', "that server's address");
   return addJudgeFlags(command);
+}
+
+export function addBoundFlags(command: Command): Command {
+  return command
+    .option('--max-miss-rate <share>', 'let at most this share of unsupported answers pass', number)
+    .option('--max-false-flags <share>', 'flag at most this share of supported answers', number);
+}
+
+/** The file that --out names for a calibrated config. */
+export function configFile(path: string, others: readonly (string | undefined)[]): Promise<OutputFile> {
+  return outputFile(path, { flag: '--out', kind: 'verifier config', others, isEarlier: isOwnConfig });
+}
+
+/** cgs-rag's have no `format`, and hold more than is read from them. */
+function isOwnConfig(text: string): boolean {
+  try {
+    const json = JSON.parse(text);
+    return parseConfig(json).format === json.format;
+  } catch {
+    return false;
+  }
 }
 
 export async function verifierOf(flags: VerifierFlags): Promise<Verifier> {

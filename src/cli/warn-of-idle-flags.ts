@@ -15,7 +15,7 @@ export function warnOfIdleFlags(command: Command): void {
   const isHashing = hashingDimensionsOf(embedder) !== undefined;
   idle(isHashing, ['--embedder-url', '--query-prefix', '--passage-prefix', '--precision'], 'with the hashing embedder');
   idle(isHosted(embedder), ['--precision'], 'with a hosted embedder');
-  idle(command.name() === 'calibrate', ['--judge'], 'in calibrating, which fits the local verifier');
+  idle(['calibrate', 'review'].includes(command.name()), ['--judge'], 'in calibrating, which fits the local verifier');
   idle(method === 'lexical', ['--entailer'], 'with --method lexical');
   idle(command.name() === 'verify' && method !== 'cgs' && !flags.config, ['--embedder'], 'without --method cgs');
 

@@ -13,6 +13,7 @@ const claim = z.looseObject({
   text: z.string(),
   verdict: z.string(),
   risk: z.number(),
+  offending: z.array(z.looseObject(span)),
   evidence: z.array(z.looseObject({ ...span, passage: z.int() })),
 });
 /** What a log has beyond a file of answers. Objects are open, since results may gain fields. */
@@ -22,7 +23,9 @@ const logged = z.object({
   gate: z.looseObject({ hasEvidence: z.boolean() }).nullable(),
   status: z.string(),
   policy: z.string().nullable(),
-  verification: z.looseObject({ verdict: z.string(), risk: z.number(), claims: z.array(claim) }).nullable(),
+  verification: z
+    .looseObject({ verdict: z.string(), risk: z.number(), claims: z.array(claim), warnings: z.array(z.string()) })
+    .nullable(),
   milliseconds: z.number().nullable(),
 });
 

@@ -45,8 +45,8 @@ export async function serve({ index, verifier, generator, isReady = true, ...opt
 }
 
 /** The built command. */
-export async function spawnServer(args, { env = {}, nodeArgs = [] } = {}) {
-  const child = spawn(process.execPath, [...nodeArgs, join(ROOT, 'dist/cli.js'), 'serve', '--port', '0', ...args], {
+export async function spawnServer(args, { env = {}, nodeArgs = [], command = 'serve' } = {}) {
+  const child = spawn(process.execPath, [...nodeArgs, join(ROOT, 'dist/cli.js'), command, '--port', '0', ...args], {
     cwd: ROOT,
     env: { ...process.env, GROUNDWIRE_API_KEY: undefined, ...env },
   });

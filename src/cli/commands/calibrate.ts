@@ -11,7 +11,6 @@ import type { Strictness } from '../../gate/sigma.ts';
 import type { VetoSettings } from '../../gate/veto.ts';
 import { createVerifier } from '../../pipeline/create-verifier.ts';
 import type { ErrorBound } from '../../verify/calibration/thresholds.ts';
-import { parseConfig } from '../../verify/config.ts';
 import {
   addCommonFlags,
   addSourceFlags,
@@ -22,14 +21,13 @@ import {
   type SourceFlags,
 } from '../flags.ts';
 import { flagsOf, refuseFlags } from '../idle-flags.ts';
-import { outputFile } from '../output-file.ts';
 import { percent } from '../render/format.ts';
 import { renderCalibration } from '../render/verification.ts';
 import { addReportFlag, type ReportFlags, reportOf } from '../report.ts';
 import { evaluatedAnswer } from '../report-contents.ts';
 import { withSource } from '../source.ts';
 import { onProgress, print, printJson, safe, warn } from '../terminal.ts';
-import { addVerifierFlags, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
+import { addBoundFlags, addVerifierFlags, configFile, type VerifierFlags, verifierOf } from '../verifier-flags.ts';
 
 interface Flags extends VerifierFlags, SourceFlags, ErrorBound, Strictness, VetoSettings, ReportFlags {
   readonly out?: string;
@@ -54,10 +52,7 @@ export function addCalibrateCommand(program: Command): void {
     .command('calibrate')
     .description('fit the verifier to labelled answers, or the gate to your own questions')
     .argument('<file-or-source>', 'for the verifier, answers with a `label`; for the gate, a source');
-  addVerifierFlags(command)
-    .option('--out <file>', 'where to save the settings')
-    .option('--max-miss-rate <share>', 'let at most this share of unsupported answers pass', number)
-    .option('--max-false-flags <share>', 'flag at most this share of supported answers', number);
+  addBoundFlags(addVerifierFlags(command).option('--out <file>', 'where to save the settings'));
   addStrictnessFlags(command)
     .option('--off-topic <file>', "questions that the source doesn't answer, to bound false alarms")
     .option('--answerable <file>', 'questions that it does, to bound false refusals')
@@ -80,8 +75,7 @@ export function addCalibrateCommand(program: Command): void {
 
 async function calibrateTheVerifier(path: string, out: string, flags: Flags): Promise<void> {
   refuseFlags(flags, flagsOf(addSourceFlags), 'calibrating the gate: calibrate SOURCE --off-topic FILE');
-  const others = [path, flags.config];
-  const output = await outputFile(out, { flag: '--out', kind: 'verifier config', others, isEarlier: isOwnConfig });
+  const output = await configFile(out, [path, flags.config]);
   const report = await reportOf(flags, 'calibrate', path);
   const verifier = await verifierOf(flags);
   const rows = (await readAnswers(path, { labels: true, skipsUnlabelledLog: true, limits: limitsOf(flags) })).map(
@@ -110,18 +104,8 @@ async function calibrateTheVerifier(path: string, out: string, flags: Flags): Pr
   await report.write('verifierCalibration', { calibration, rows: checked });
 }
 
-/** cgs-rag's have no `format`, and hold more than is read from them. */
-function isOwnConfig(text: string): boolean {
-  try {
-    const json = JSON.parse(text);
-    return parseConfig(json).format === json.format;
-  } catch {
-    return false;
-  }
-}
-
 async function calibrateTheGate(source: string, flags: Flags): Promise<void> {
-  const verifierFlags = [...flagsOf(addVerifierFlags), '--max-miss-rate', '--max-false-flags'];
+  const verifierFlags = [...flagsOf(addVerifierFlags), ...flagsOf(addBoundFlags)];
   refuseFlags(flags, verifierFlags, 'calibrating the verifier: calibrate FILE --out CONFIG');
   const { sigma, falseAlarmRate, maxFalseRefusals, answerability } = flags;
   demand(!flags.bank || !flags.offTopic, 'With --bank, --off-topic', 'left out', flags.offTopic);

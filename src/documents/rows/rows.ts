@@ -55,7 +55,9 @@ export async function readAnswers(
   const kept = answered.filter(({ cells }) => !(skipsUnlabelledLog && isLogged(cells)) || isLabelled(cells));
   if (kept.length === 0) {
     const lack =
-      answered.length === 0 ? 'every question in this log was refused' : 'no answer in this log has a `label`';
+      answered.length === 0
+        ? 'every question in this log was refused'
+        : 'no answer in this log has a `label`; use `groundwire review` to label it and calibrate';
     throw errorAtPath(path, new GroundwireError('EMPTY_SOURCE', lack));
   }
   return kept.map((row, index) => interpret(row, index, () => answerOf(row.cells, { labels, isDelimited })));

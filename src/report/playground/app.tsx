@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Brand } from '../components/brand.tsx';
+import { useConnection } from '../controls/connection.ts';
+import { KeyForm } from '../controls/key-form.tsx';
 import { createApi } from './api.ts';
 import { AskPanel } from './ask-panel.tsx';
-import { KeyForm } from './key-form.tsx';
 import { VerifyPanel } from './verify-panel.tsx';
 
 interface Props {
@@ -16,8 +17,8 @@ const MODES = { ask: 'Ask a question', verify: 'Check an answer' } as const;
 
 export function App({ hasSource, needsKey, collection }: Props): JSX.Element {
   const [mode, setMode] = useState<string>(hasSource ? 'ask' : 'verify');
-  const [isLocked, setLocked] = useState(needsKey);
-  const [api] = useState(() => createApi(collection, () => setLocked(true)));
+  const { connection, isLocked } = useConnection('playground', needsKey);
+  const api = createApi(connection, collection);
   // The focus went with the key's form.
   useEffect(() => {
     if (needsKey) document.querySelector<HTMLElement>('main > div:not([hidden]) :is(input, textarea)')?.focus();
@@ -39,7 +40,7 @@ export function App({ hasSource, needsKey, collection }: Props): JSX.Element {
         )}
       </header>
       <main>
-        {isLocked && <KeyForm api={api} onUnlocked={() => setLocked(false)} />}
+        {isLocked && <KeyForm connection={connection} />}
         {hasSource && (
           <div hidden={isLocked || mode !== 'ask'}>
             <AskPanel api={api} collection={collection} />

@@ -6,10 +6,10 @@ import { sigmas } from '../../text/format.ts';
 import { Warnings } from '../components/layout.tsx';
 import { Status, StatusExplanation } from '../components/outcome.tsx';
 import { Refusal, scoresOf, sourceOf } from '../components/passages.tsx';
+import { Inspector } from '../controls/inspector.tsx';
+import { RequestView, useRequest } from '../controls/request.tsx';
 import type { Api } from './api.ts';
 import { GateCard } from './gate-card.tsx';
-import { Inspector } from './inspector.tsx';
-import { RequestView, useRequest } from './request.tsx';
 
 export function AskPanel({ api, collection }: { api: Api; collection: string | undefined }): JSX.Element {
   const [typed, setTyped] = useState('');

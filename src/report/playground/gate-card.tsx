@@ -5,9 +5,9 @@ import type { SearchResult } from '../../collection/search/search.ts';
 import { upperTail } from '../../math/normal.ts';
 import { counted, percent, sigmas } from '../../text/format.ts';
 import { CandidateList, judged } from '../components/candidates.tsx';
+import { Failure, useRequest } from '../controls/request.tsx';
 import { PassagesAgainstNoise } from '../plots/gate.tsx';
 import type { Api } from './api.ts';
-import { Failure, useRequest } from './request.tsx';
 
 interface Props {
   readonly api: Api;

@@ -6,9 +6,9 @@ import type { Verification } from '../../verify/result.ts';
 import { sourcesOf, Verdict } from '../components/claims.tsx';
 import { decimal } from '../components/figures.tsx';
 import { Warnings } from '../components/layout.tsx';
+import { Inspector } from '../controls/inspector.tsx';
+import { RequestView, useRequest } from '../controls/request.tsx';
 import type { Api } from './api.ts';
-import { Inspector } from './inspector.tsx';
-import { RequestView, useRequest } from './request.tsx';
 
 const EXAMPLE = {
   question: 'What is the returns policy?',

@@ -7,7 +7,7 @@ import { type AccessOptions, checkHost, checkKey, checkOrigin } from './access.t
 import { type Env, errorResponse, report, track } from './exchange.ts';
 import { createMetrics } from './metrics.ts';
 import { openApiDocument } from './openapi.ts';
-import { playground } from './playground.ts';
+import { page } from './page.ts';
 import { apiRoutes } from './routes.ts';
 
 export type Phase = 'starting' | 'ready' | 'stopping';
@@ -28,7 +28,10 @@ export function createApp(options: AppOptions, queue: Queue, phase: () => Phase)
   // These need no key.
   app.get('/health', (c) => c.json({ status: 'ok' }));
   app.get('/ready', (c) => c.json({ status: phase() }, phase() === 'ready' ? 200 : 503));
-  app.route('/', playground(options));
+  app.route(
+    '/',
+    page('playground', { 'has-source': options.service.hasSource, 'needs-key': options.apiKey !== undefined }),
+  );
 
   app.use(checkKey(options));
   app.get('/openapi.json', (c) => c.json(openApiDocument({ hasKey: options.apiKey !== undefined })));

@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import type { Hono } from 'hono';
 import { GroundwireError, messageOf, systemCodeOf } from '../../core/errors.ts';
 import { demand, demandCount } from '../../core/validate.ts';
 import { Queue, type QueueOptions } from '../queue.ts';
 import { validateAccess } from './access.ts';
 import { type AppOptions, createApp, type Phase } from './app.ts';
+import type { Env } from './exchange.ts';
 
 export interface ListenOptions extends AppOptions, QueueOptions {
   /** 0 takes a free one. */
@@ -24,11 +26,20 @@ export interface HttpServer {
 /** Longer than the minute for which load balancers keep an idle connection, or they would reuse a closed one. */
 const KEEP_ALIVE_MS = 75_000;
 
-export async function listen(options: ListenOptions): Promise<HttpServer> {
+type ServerOptions = Omit<ListenOptions, 'service' | 'readBody'>;
+
+export function listen(options: ListenOptions): Promise<HttpServer> {
+  return listenWith(options, (queue, phase) => createApp(options, queue, phase));
+}
+
+export async function listenWith(
+  options: ServerOptions,
+  appOf: (queue: Queue, phase: () => Phase) => Hono<Env>,
+): Promise<HttpServer> {
   validate(options);
   let phase: Phase = 'starting';
   const queue = new Queue(options);
-  const app = createApp(options, queue, () => phase);
+  const app = appOf(queue, () => phase);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
     // The global Request and Response stay Node's own, for the LLM providers and the model downloads.
@@ -68,7 +79,7 @@ export async function listen(options: ListenOptions): Promise<HttpServer> {
   };
 }
 
-function validate(options: ListenOptions): void {
+function validate(options: ServerOptions): void {
   const { port } = options;
   demand(Number.isInteger(port) && port >= 0 && port <= 65_535, '--port', 'a whole number from 0 to 65535', port);
   demandCount('--concurrency', options.concurrency, 1);
@@ -77,12 +88,13 @@ function validate(options: ListenOptions): void {
   validateAccess(options);
 }
 
-async function bind(server: Server, { host, port }: ListenOptions): Promise<string> {
+async function bind(server: Server, { host, port }: ServerOptions): Promise<string> {
   try {
     await once(server.listen(port, host), 'listening');
   } catch (cause) {
-    const reason = systemCodeOf(cause) === 'EADDRINUSE' ? 'it is in use' : messageOf(cause);
-    const message = `Can't listen on port ${port} of ${host}: ${reason}. Choose another with --port or --host.`;
+    const isTaken = systemCodeOf(cause) === 'EADDRINUSE';
+    const reason = isTaken ? 'it is in use' : messageOf(cause);
+    const message = `Can't listen on port ${port} of ${host}: ${reason}. Choose another with ${isTaken ? '--port' : '--port or --host'}.`;
     throw new GroundwireError('INVALID_OPTION', message, { cause });
   }
   const bound = server.address() as AddressInfo;

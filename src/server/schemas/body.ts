@@ -36,11 +36,15 @@ const SCHEMAS: { readonly [Kind in keyof Requests]: z.ZodType<Requests[Kind]> } 
 };
 
 export function parseBody<Kind extends keyof Requests>(kind: Kind, bytes: Uint8Array): Body<Requests[Kind]> {
+  return parseBodyWith(SCHEMAS[kind], bytes);
+}
+
+export function parseBodyWith<Request>(schema: z.ZodType<Request>, bytes: Uint8Array): Body<Request> {
   let id: string | number | undefined;
   try {
     const body: { id?: unknown } | null = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
     id = rowId.safeParse(body?.id).data;
-    return { id, request: parseRequest(SCHEMAS[kind], body) };
+    return { id, request: parseRequest(schema, body) };
   } catch (error) {
     const fault = error instanceof GroundwireError ? error.message : 'The body must be one JSON object, in UTF-8.';
     return { id, fault };

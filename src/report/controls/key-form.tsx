@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Api } from './api.ts';
+import type { Connection } from './connection.ts';
 import { Failure, useRequest } from './request.tsx';
 
 /** Stays until the server has taken a key. */
-export function KeyForm({ api, onUnlocked }: { api: Api; onUnlocked(): void }): JSX.Element {
+export function KeyForm({ connection }: { connection: Connection }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const [state, send] = useRequest<void>();
   useEffect(() => {
@@ -15,7 +15,7 @@ export function KeyForm({ api, onUnlocked }: { api: Api; onUnlocked(): void }): 
 
   const submit = (event: Event): void => {
     event.preventDefault();
-    send((signal) => api.unlock(input.current!.value.trim(), signal).then(onUnlocked));
+    send((signal) => connection.unlock(input.current!.value.trim(), signal));
   };
   return (
     <form class="card" onSubmit={submit}>
