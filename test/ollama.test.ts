@@ -1,7 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+
 import { createGenerator, createPipeline, createVerifier, openIndex } from '../src/index.ts';
 import { findCutTexts } from '../src/models/hosted/ollama.ts';
 import { serviceOf } from '../src/models/hosted/service.ts';
+import { folderWith, node } from './support/command.ts';
 import { realOllama } from './support/ollama.ts';
 
 const ollama = realOllama('Generation, streaming and s1 against a real Ollama');
@@ -88,6 +92,26 @@ describe.runIf(ollama)('a real Ollama', () => {
 
     const absent = await judgedBy(createGenerator('ollama:absent', { baseUrl: ollama.url }));
     expect(absent).toEqual({ ...local, warnings: [expect.stringContaining('ollama pull absent')] });
+  });
+
+  test('the example goes from watching to a calibrated config that enforces', async () => {
+    const folder = folderWith();
+    const args = ['--import', 'tsx', 'examples/trial-to-production.ts', ollama.model, folder];
+    const { status, stdout, stderr } = await node(args, { env: { OLLAMA_HOST: ollama.url } });
+    expect(status, stderr).toBe(0);
+    expect(stdout).toMatch(/failed: 0, shed: 0.*\d\. Which floor.*Unsupported answers missed.*Saved\./s);
+
+    const read = (name) => readFileSync(join(folder, name), 'utf8');
+    const { threshold } = JSON.parse(read('config.json'));
+    const rows = read('traffic.jsonl').trim().split('\n').map(JSON.parse);
+    const observed = rows.filter(({ policy, answer }) => policy === 'observe' && answer);
+    expect(observed.map(({ verification }) => verification.threshold)).toEqual(
+      Array(6).fill(expect.not.closeTo(threshold, 6)),
+    );
+    expect(rows.slice(-2)).toMatchObject([
+      { policy: 'withhold', status: 'answered', verification: { threshold } },
+      { policy: 'withhold', status: 'withheld', verification: { threshold } },
+    ]);
   });
 
   test('names a model that it lacks', async () => {
