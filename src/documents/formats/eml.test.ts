@@ -9,6 +9,7 @@ const PLAIN = `${HEAD}Content-Type: text/plain; charset=utf-8\n\nIt costs £40.\
 test.each([
   ['plain text', PLAIN],
   ['CRLF and a byte-order mark', `\uFEFF${PLAIN.replaceAll('\n', '\r\n')}`],
+  ['CR alone', PLAIN.replaceAll('\n', '\r')],
   ['Latin-1', Buffer.from(PLAIN.replace('charset=utf-8', 'charset=iso-8859-1'), 'latin1')],
   [
     'base64',

@@ -29,7 +29,7 @@ export async function readEml(bytes: Buffer, limits?: Partial<Limits>): Promise<
 
 async function parse(bytes: Buffer): Promise<Email> {
   // Each part names its own encoding, so the bytes stay as they are unless an editor saved the whole file anew.
-  const isResaved = /^(?:efbbbf|fffe|feff)/.test(bytes.toString('hex', 0, 3));
+  const isResaved = /^(?:efbbbf|fffe|feff)/.test(bytes.toString('hex', 0, 3)) || !bytes.includes('\n');
   const email = await PostalMime.parse(isResaved ? decodeText(bytes) : bytes).catch((error: unknown) => {
     throw unreadable(`the message is corrupt (${messageOf(error)})`, error);
   });

@@ -32,12 +32,12 @@ const SYNTAX = new RegExp(
     String.raw`(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\n)|~(?!~)){1,2000}(?<=\S)~~(?!~)`,
     String.raw`<(?<slash>\/?)(?<name>[A-Za-z][\w.-]{0,60})(?<attributes>(?:\s{1,200}(?:${ATTRIBUTE}|${BRACES})){0,50})\s{0,200}(?<empty>\/?)>`,
     String.raw`(?:\{%-?|\{\{[<%]) ?(?<ends>\/|end)?(?<template>[\w-]{1,60})(?<settings>[^{}]{0,1000}?)(?<single>\/?) ?(?:[>%]\}\}|-?%\})`,
-    String.raw` \{#[\w-]{1,200}\}$`,
+    String.raw` \{#[\w-]{1,200}\}(?=[ \t]*$)`,
     String.raw`(?<space>\{["'] ["']\})`,
   ].join('|'),
   'gm',
 );
-const IMPORT = /^import (?:[\w*{}\s,$]{1,1000} from )?["'][^"'\n]+["'];?$/my;
+const IMPORT = /^import (?:[\w*{}\s,$]{1,1000} from )?["'][^"'\n]+["'];?[ \t]*$/my;
 const EXPORT = /^export (?:(?:const|let|var) \w+ ?[=:]|(?:async )?function |default |[{*])/;
 const VOID = ['br', 'hr', 'img', 'input'];
 

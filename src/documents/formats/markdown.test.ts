@@ -59,6 +59,7 @@ test.each([
   ['{% hint style="info" %}\nA\n{% endhint %}\n{{< tab title="Mac" >}}B{{< /tab >}}', '\nA\n\nMac: B'],
   ['<details><summary>Refunds?</summary>Yes.</details>', 'Refunds? Yes.'],
   ['## Fees {#fees}', '## Fees'],
+  ["import A from 'a'; \n## Fees {#fees} ", '\n## Fees '],
   ['<table>\n<tr><th>Plan<th>Fee\n<tr><td>Pro<td>30\n</table>\nEnd', 'Plan: Pro; Fee: 30\n\n\n\nEnd'],
 ])("a site's markup goes, and each line stays in its place: %j", async (source, text) => {
   expect(await textOf('a.mdx', source)).toBe(text);
