@@ -10,6 +10,7 @@ import type { Generator } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { type Question, questionText } from '../core/question.ts';
 import { demandCount, demandKind } from '../core/validate.ts';
+import { markExcerpt } from '../verify/input.ts';
 import { needsWholeAnswer } from '../verify/release/policy.ts';
 import type { Verifier } from '../verify/verifier.ts';
 import { cite } from './citations.ts';
@@ -63,11 +64,16 @@ async function* answer(parts: Parts, request: AskRequest, found: ConversationSea
   const focus = focusOf(asked, question);
   // Only CGS uses them, which a verifier that shows no config may be.
   const logprobs = (verifier.config?.method ?? 'cgs') === 'cgs';
-  const { evidence, ...draft } = generator
-    ? { evidence: found.evidence, ...(await write(generator, { question, evidence: found.evidence, logprobs }, call)) }
+  const { evidence, excerpt, ...draft } = generator
+    ? {
+        evidence: found.evidence,
+        excerpt: undefined,
+        ...(await write(generator, { question, evidence: found.evidence, logprobs }, call)),
+      }
     : await quote(collection, focus, found, call);
 
   const exchange = exchangeOf(found, policy, evidence);
+  if (excerpt) markExcerpt(exchange.context, excerpt);
   const making = { ...draft, found, focus, evidence };
   if (policy === 'observe')
     return yield { type: 'result', result: observedResult(yield* observe(watch, exchange, draft), making) };

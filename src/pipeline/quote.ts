@@ -6,7 +6,7 @@ import type { Evidence, SearchResult } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { locate } from '../documents/locate.ts';
-import { isQuotation } from '../verify/examine.ts';
+import type { Excerpt } from '../verify/input.ts';
 
 /** A draft quoted from the best passage, which is cut anew where the quotation needs that. */
 export async function quote(
@@ -14,7 +14,7 @@ export async function quote(
   question: string,
   { evidence, shortAnswer }: SearchResult,
   options: CallOptions,
-): Promise<Draft & Pick<SearchResult, 'evidence'>> {
+): Promise<Draft & Pick<SearchResult, 'evidence'> & { readonly excerpt: Excerpt }> {
   const holdsShortAnswer = ({ documentId, start, end }: Evidence): boolean =>
     documentId === shortAnswer?.documentId && start <= shortAnswer.start && shortAnswer.end <= end;
   const passage = evidence.find(holdsShortAnswer) ?? evidence[0]!;
@@ -26,7 +26,8 @@ export async function quote(
   }
   const [document] = await collection.store.documents([passage.documentId]);
   // The document may have been updated since the search.
-  if (document?.text.slice(passage.start, passage.end) !== passage.text) return { answer: passage.text, evidence };
+  if (document?.text.slice(passage.start, passage.end) !== passage.text)
+    return { answer: passage.text, evidence, excerpt: { passage: evidence.indexOf(passage), start: 0 } };
 
   const remove = await loadBoilerplateRemover(collection);
   const isBoilerplate = (sentence: string): boolean => remove(sentence).trim() === '';
@@ -40,15 +41,8 @@ export async function quote(
   const quoted = await chooseQuote(request, collection.reranker, options);
   const answer = document.text.slice(quoted.start, quoted.end);
 
-  const cut = (start: number, end: number): Evidence => ({
-    ...passage,
-    start,
-    end,
-    text: document.text.slice(start, end),
-    ...locate(document, start),
-  });
-  const widened = cut(Math.min(passage.start, quoted.start), Math.max(passage.end, quoted.end));
-  // Where the verifier wouldn't see whole sentences in the passage, the quotation stands alone, so that it needs no model.
-  const source = isQuotation({ question, answer, passages: [widened.text] }) ? widened : cut(quoted.start, quoted.end);
-  return { answer, evidence: evidence.map((other) => (other === passage ? source : other)) };
+  const [start, end] = [Math.min(passage.start, quoted.start), Math.max(passage.end, quoted.end)];
+  const widened = { ...passage, start, end, text: document.text.slice(start, end), ...locate(document, start) };
+  const index = evidence.indexOf(passage);
+  return { answer, evidence: evidence.with(index, widened), excerpt: { passage: index, start: quoted.start - start } };
 }

@@ -2,13 +2,13 @@ import { FENCE, HEADING } from './markers.ts';
 
 const BLOCK_MARKUP = new RegExp(`^[ \t]*(?:${FENCE}.*$|${HEADING}[ \t])|^[ \t|:-]{3,}$`, 'gm');
 const HTML_TAG =
-  /<\/?(?:a|b|i|u|p|em|br|hr|ul|ol|li|div|img|sub|sup|span|code|strong|details|summary)(?:\s[^<>]{0,500})?\/?>/gi;
+  /<\/?(?:a|b|i|u|p|em|br|hr|ul|ol|li|div|img|sub|sup|span|code|strong|details|summary|h[1-6]|table|thead|tbody|tr|th|td)(?:\s[^<>]{0,500})?\/?>/gi;
 
 /** The words of a piece of Markdown, as a reader of the rendered page would see them. */
 export function plainText(markdown: string): string {
   return markdown
     .replace(/<!--[^>]{0,2000}-->/g, '')
-    .replace(HTML_TAG, (tag) => (/^<(?:br|p|li|div)\b/i.test(tag) ? ' ' : ''))
+    .replace(HTML_TAG, (tag) => (/^<(?:br|p|li|div|h\d|th|td)\b/i.test(tag) ? ' ' : ''))
     .replace(/!?\[([^[\]]{0,500})\]\((?:[^()\n]|\([^()\n]{0,100}\)){0,1000}\)/g, '$1')
     .replace(BLOCK_MARKUP, '')
     .replace(/\*\*|`|~~/g, '')

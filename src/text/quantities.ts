@@ -1,8 +1,8 @@
 import type { Span } from '../core/document.ts';
 import { CHINESE_NUMERAL_PATTERN, MAGNITUDES, NUMERAL_PATTERN, readNumeral } from './numerals.ts';
-import { UNIT_PATTERN, type Unit, unitNamed } from './units.ts';
+import { rateOf, UNIT_PATTERN, type Unit, unitNamed } from './units.ts';
 
-interface Amount {
+export interface Amount {
   readonly kind: 'amount';
   readonly value: number;
   /** The step of the last digit written: 100,000 for "2.3 million". */
@@ -167,21 +167,24 @@ export function backs(source: Quantity, claimed: Quantity): boolean {
 }
 
 function backsAmount(source: Amount, claimed: Amount): boolean {
-  let stated = source.value;
-  if (source.unit && claimed.unit) {
-    const cents = [source, claimed].map(({ unit }) => (unit?.dimension === 'cent' ? 0.01 : 1)) as [number, number];
-    if (source.unit.dimension !== claimed.unit.dimension && cents[0] === cents[1]) return false;
-    stated *= (source.unit.size * cents[0]) / (claimed.unit.size * cents[1]);
-  }
-  const gap = stated - claimed.value;
+  const rate = source.unit && claimed.unit ? rateOf(source.unit, claimed.unit) : 1;
+  if (rate === undefined) return false;
+  const gap = source.value * rate - claimed.value;
   const size = Math.abs(claimed.value);
   if (Math.abs(gap) <= 1e-9 * size) return true;
   // Rounding may hide a little, but "4%" doesn't stand for "4.4%".
   if (Math.abs(gap) <= Math.min(claimed.step / 2, 0.02 * size)) return true;
   if (!claimed.hedge || !source.unit !== !claimed.unit) return false;
+  // A limit is exact: "up to 28" is not "up to 30".
+  if (claimed.hedge === 'below' && source.hedge === 'below') return false;
   if (claimed.hedge !== 'about') return Math.abs(gap) <= 0.1 * size && (claimed.hedge === 'above' ? gap > 0 : gap < 0);
   const isYear = !claimed.unit && claimed.value > 1000 && claimed.value < 2100;
   return Math.abs(gap) <= (isYear ? 3 : 0.1 * size);
+}
+
+/** Equal for quantities that could stand in each other's place. */
+export function kindOf(quantity: Quantity): string | undefined {
+  return quantity.kind === 'amount' ? quantity.unit?.dimension : quantity.kind;
 }
 
 /** Equal for equal values however they are written, for looking a quantity up. */

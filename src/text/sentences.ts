@@ -18,13 +18,19 @@ const TRAILING = new Set('inc ltd co corp jr bros dept etc al'.split(' '));
 const OPENER =
   /^(?:The|A|An|It|Its|He|She|They|We|I|You|This|That|These|There|In|On|At|But|However|If|His|Her|Their)\b(?!\.)/;
 
-const CITATIONS = String.raw`(?: ?\[\^?\d[\d, –-]{0,20}\](?![(:]))*`;
+/** What may follow a full stop and still belong to its sentence: "[1]", "[doc1]", "(fares.pdf, p. 12)". */
+const CITATION = [
+  String.raw`\[(?:\^?\d[\d, –-]{0,20}|[^\s[\]]{2,80}|\p{L}{2,9}:? [^[\]\n]{0,40}\d|[Ss]ource: [^[\]\n]{1,80})\](?![(:])`,
+  String.raw`\((?:[Ss]ources?:? |[\w/-]{1,80}\.[a-z]{2,4}\b)[^()\n]{0,80}\)`,
+  String.raw`\[\d{1,3}\]\([^()\s]{1,500}\)|<sup>[^<>\n]{1,20}</sup>|【[^【】\n]{1,60}】|\ue200[^\ue200\ue201\n]{1,200}\ue201`,
+].join('|');
+const CITATIONS = `(?: ?(?:${CITATION}))*`;
 const BOUNDARY = new RegExp(
   String.raw`\n|(?:[。！？｡।॥؟۔።။]|[.!?…](?<![.!?…]{4}))[.!?…。！？]{0,3}["'”’»」』）)\]*_]{0,4}${CITATIONS}`,
   'gu',
 );
 /** A heading, list item, quote, table row or fence. */
-const BLOCK_START = new RegExp(String.raw`^[ \t]*(?:${ANY_MARKER}\s|\||${FENCE})`);
+export const BLOCK_START = new RegExp(String.raw`^[ \t]*(?:${ANY_MARKER}\s|\||${FENCE})`);
 
 /**
  * Splits text in any script into sentences, without the white space around them. A line break ends a sentence
@@ -52,16 +58,16 @@ export function trimSpan(text: string, from: number, to: number): Span {
   return { start, end: Math.max(start, from + slice.trimEnd().length) };
 }
 
+/** A line that ends in a comma or a word that can't end a sentence. */
+export const UNFINISHED = /(?:,|\b(?:the|an?|of|to|in|on|at|by|for|and|or|with|from|is|are|than))$/;
+
 function isWrapped(text: string, lineStart: number, lineEnd: number): boolean {
   const line = text.slice(lineStart, lineEnd).trim();
   const next = text.slice(lineEnd + 1, lineEnd + 40).replace(/^[ \t]+/, '');
   if (line.length < 30 || /^[#|]/.test(line) || BLOCK_START.test(next) || !/^[\p{L}\p{N}("'$]/u.test(next))
     return false;
   if (/^[\p{L}_ ]{1,25}\d* ?[:=]/u.test(next) || /[:;{}]$/.test(line)) return false;
-  return (
-    /^\p{Ll}/u.test(next) ||
-    /(?:,|\b(?:the|an?|of|to|in|on|at|by|for|and|or|with|from|is|are|than))$/.test(line.slice(-8))
-  );
+  return /^\p{Ll}/u.test(next) || UNFINISHED.test(line.slice(-8));
 }
 
 function endsSentence(text: string, start: number, index: number, end: number): boolean {

@@ -8,7 +8,7 @@ const SIZES: Readonly<Record<string, Readonly<Record<string, number>>>> = {
   percent: { '%|％|percent|per cent|pct': 1, 'basis point|bps': 0.01 },
   dollar: { '$|us$|usd|dollar|us dollar': 1 },
   euro: { '€|eur|euro': 1 },
-  pound: { '£|gbp': 1 },
+  pound: { '£|gbp': 1, 'p|pence': 0.01 },
   yen: { '¥|jpy|yen': 1 },
   rupee: { '₹|inr|rupee': 1 },
   franc: { 'chf|franc': 1 },
@@ -46,15 +46,25 @@ const SIZES: Readonly<Record<string, Readonly<Record<string, number>>>> = {
     'sec|second': 1,
     'min|minute': 60,
     'h|hr|hour': 3600,
-    day: 86_400,
+    'day|calendar day': 86_400,
     week: 604_800,
     month: 2_629_800,
     'yr|year': 31_557_600,
     decade: 315_576_000,
   },
-  data: { byte: 1, 'kb|kib|kilobyte': 1e3, 'mb|mib|megabyte': 1e6, 'gb|gib|gigabyte': 1e9, 'tb|tib|terabyte': 1e12 },
+  'business day': { 'business day|working day': 1 },
+  data: {
+    byte: 1,
+    'kb|kib|kilobyte': 1e3,
+    'mb|mib|megabyte': 1e6,
+    'gb|gib|gigabyte': 1e9,
+    'tb|tib|terabyte': 1e12,
+    'kbit|kbps|kilobit': 1e3 / 8,
+    'mbit|mbps|megabit': 1e6 / 8,
+    'gbit|gbps|gigabit': 1e9 / 8,
+  },
   speed: { 'km/h|kph': 1, mph: 1.609344 },
-  power: { 'w|watt': 1, 'kw|kilowatt': 1e3, 'mw|megawatt': 1e6, 'gw|gigawatt': 1e9 },
+  power: { milliwatt: 1e-3, 'w|watt': 1, 'kw|kilowatt': 1e3, 'mw|megawatt': 1e6, 'gw|gigawatt': 1e9 },
   frequency: { hz: 1, khz: 1e3, mhz: 1e6, ghz: 1e9 },
   celsius: { '°c|° c|℃|celsius|degrees c|degrees celsius': 1 },
   fahrenheit: { '°f|° f|℉|fahrenheit|degrees f|degrees fahrenheit': 1 },
@@ -74,7 +84,19 @@ export const UNIT_PATTERN: string = [...UNITS.keys()]
   .map((name) => name.replace('$', '\\$') + (/[a-z]{2}$/.test(name) ? 's?' : ''))
   .join('|');
 
+/** Symbols that mean another unit in another case. */
+const CASED = new Map(Object.entries({ Kb: 'kbit', Mb: 'mbit', Gb: 'gbit', MBps: 'mb', GBps: 'gb', mW: 'milliwatt' }));
+
 export function unitNamed(name: string): Unit | undefined {
-  const lower = name.toLowerCase();
+  const lower = CASED.get(name) ?? name.toLowerCase();
   return UNITS.get(lower) ?? UNITS.get(lower.replace(/s$/, ''));
+}
+
+const CENTS_IN: ReadonlySet<string> = new Set(['dollar', 'euro']);
+
+/** How many of `to` make one `from`, or undefined when they measure different things. */
+export function rateOf(from: Unit, to: Unit): number | undefined {
+  if (from.dimension === to.dimension) return from.size / to.size;
+  if (from.dimension === 'cent' && CENTS_IN.has(to.dimension)) return 0.01;
+  return to.dimension === 'cent' && CENTS_IN.has(from.dimension) ? 100 : undefined;
 }

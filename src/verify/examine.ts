@@ -3,70 +3,78 @@ import type { CallOptions } from '../core/call.ts';
 import { trimSpan } from '../text/sentences.ts';
 import { keywordsOf } from '../text/words.ts';
 import { assessed, type ClaimChecker } from './checkers/checker.ts';
+import { passageNames } from './citations/miscitations.ts';
 import { type Claim, splitClaims } from './claims/split-claims.ts';
-import { inSourcesNotation } from './evidence/notation.ts';
-import { findQuotation } from './evidence/quotation.ts';
-import { selectEvidence } from './evidence/select.ts';
-import { analyse, readSources, type Sources } from './evidence/sources.ts';
+import { readSources } from './evidence/sources.ts';
 import type { Finding } from './finding.ts';
-import type { Case } from './input.ts';
-import { isPlainEdit } from './overrides.ts';
-import { compare } from './signals/comparison.ts';
+import type { Case, Excerpt } from './input.ts';
+import { inquirerFor } from './inquire.ts';
+import { assertsSomething } from './nothing-to-check.ts';
 import { LIGHT } from './signals/light-words.ts';
-import { wordSignals } from './signals/word-signals.ts';
 
 /** The findings on each case's claims. */
 export async function examine(cases: readonly Case[], checker: ClaimChecker, call: CallOptions): Promise<Finding[][]> {
-  const findings = cases.map(compareWords);
-  if (!checker.check) return findings;
-  const inquiries = findings.flat().filter((finding) => finding.kind === 'weighed');
-  const assessments = await checker.check(inquiries, call);
-  let next = 0;
+  const findings = cases.map((one) => (one.excerpt ? excerpted(one, one.excerpt) : compareWords(one, checker)));
+  // With no context, all that a model can add is that a sentence asserts nothing.
+  const inquiries = findings
+    .flat()
+    .filter((finding) => finding.kind === 'weighed')
+    .filter(({ sources }) => checker.readsSentences || sources.statements.length > 0);
+  const assessments = (await checker.check?.(inquiries, call)) ?? [];
+  const read = new Map(
+    assessments.map((assessment, index): [Finding, Finding] => [
+      inquiries[index]!,
+      assessed(inquiries[index]!, assessment),
+    ]),
+  );
   return findings.map((claims) =>
-    claims
-      .map((finding) => (finding.kind === 'weighed' ? assessed(finding, assessments[next++]!) : finding))
-      .filter(assertsSomething),
+    claims.map((finding) => read.get(finding) ?? finding).filter((finding) => assertsSomething(finding, checker)),
   );
 }
 
-/** Where the model is unsure, or a figure or a rule raises a doubt, the sentence stays a claim. */
-function assertsSomething(finding: Finding): boolean {
-  if (finding.kind !== 'weighed' || finding.isPlainlyUnbacked || finding.comparison.missing.length > 0) return true;
-  return (finding.assessment?.nothingToCheck ?? 0) < 0.6;
-}
-
-/** Whether the context has every claim of the answer word for word, so that no model is needed. */
-export function isQuotation(one: Case): boolean {
-  const claims = claimsOf(one);
-  return claims.length > 0 && claims.every((claim) => findQuotation(one.passages, one.answer, claim));
-}
-
-/** What would be an aside in an answer, such as "Please ask your manager.", is a claim when quoted from the context. */
-function claimsOf({ question, answer, passages }: Case): Claim[] {
-  let known: ReadonlySet<string> | undefined;
-  const claims = splitClaims(answer, question, (text) => {
-    known ??= new Set(passages.flatMap(keywordsOf));
-    return keywordsOf(text).some((stem) => known!.has(stem) && !LIGHT.has(stem));
+function compareWords(one: Case, checker: ClaimChecker): Finding[] {
+  const { question, answer, passages, ids = [], titles = [] } = one;
+  if (answer.trim() === '') return [];
+  const sources = readSources(
+    passages,
+    passages.map((_, index) => titles[index] ?? wordsInId(ids[index])),
+  );
+  const claims = splitClaims(answer, question, {
+    isKnown: (text) => keywordsOf(text).some((stem) => sources.holders.has(stem) && !LIGHT.has(stem)),
+    names: passageNames(one),
+    keepsWhole: checker.readsSentences,
   });
-  if (claims.length > 0 || answer.trim() === '') return claims;
-  const whole = { ...trimSpan(answer, 0, answer.length), assertion: answer, statement: answer };
-  return findQuotation(passages, answer, whole) ? [whole] : [];
+  const inquire = inquirerFor(one, sources, checker);
+  return claims
+    .flatMap((claim, index) => inquire(claim, claims[index - 1]) ?? [])
+    .filter((finding) => assertsSomething(finding, checker));
 }
 
-function compareWords(one: Case): Finding[] {
-  const { question, answer, passages } = one;
-  const asked = analyse(question);
-  let sources: Sources | undefined;
-  return claimsOf(one).map((claim) => {
-    const evidence = findQuotation(passages, answer, claim);
-    if (evidence) return { kind: 'quoted', claim, evidence };
-    sources ??= readSources(passages);
-    if (sources.statements.length === 0) return { kind: 'no-context', claim };
-    const stated = analyse(claim.statement);
-    const selection = selectEvidence(sources, stated, asked);
-    const comparison = compare(sources, selection, stated, asked, claim.denied ?? false);
-    const respelt = { ...claim, statement: inSourcesNotation(stated, comparison.nearby.slice(0, 4)) };
-    const found = { comparison, signals: wordSignals(stated, comparison), isPlainlyUnbacked: isPlainEdit(comparison) };
-    return { kind: 'weighed', question, answer, claim: respelt, sources, selection, ...found };
+/** A path such as "relay/v2/config.md" says what its passage is about. A number or a hash doesn't. */
+function wordsInId(id = ''): string | undefined {
+  const words = id.replace(/^\w+:\/\/|\.[a-z]{2,4}(?=$|#)|#\d*$/g, '').replace(/[/#_-]+/g, ' ');
+  return /\p{L}{3}/u.test(words) && !/[\da-f]{8}|^\W*(?:doc\w*|passage|chunk|source)?\W*\d*$/i.test(words)
+    ? words.slice(-60)
+    : undefined;
+}
+
+/** An answer that was cut from a passage is its own evidence. */
+function excerpted({ answer }: Case, { passage, start }: Excerpt): Finding[] {
+  const claims = splitClaims(answer, '').filter(({ form }) => form !== 'title');
+  const whole: Claim = {
+    ...trimSpan(answer, 0, answer.length),
+    form: 'statement',
+    assertion: answer,
+    statement: answer,
+    under: [],
+  };
+  const sources = readSources([]);
+  return (claims.length > 0 ? claims : [whole]).map((claim) => {
+    return {
+      kind: 'quoted',
+      claim,
+      sources,
+      evidence: [{ passage, start: start + claim.start, end: start + claim.end }],
+    };
   });
 }

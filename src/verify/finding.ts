@@ -1,8 +1,10 @@
 import type { Span } from '../core/document.ts';
 import type { Claim } from './claims/split-claims.ts';
-import type { EvidenceSpan } from './evidence/quotation.ts';
+import type { Disagreement } from './evidence/disagreement.ts';
 import type { Selection } from './evidence/select.ts';
-import type { Sources } from './evidence/sources.ts';
+import type { Sources, Statement } from './evidence/sources.ts';
+import type { Reckoning } from './exact/figures.ts';
+import type { ClaimEvidence } from './result.ts';
 import type { WordComparison } from './signals/comparison.ts';
 
 export type Signals = Readonly<Record<string, number>>;
@@ -16,6 +18,15 @@ export interface Assessment extends Record<'supported' | 'unsupported' | 'contra
   readonly spans?: readonly Span[];
 }
 
+/** What code found wrong with a claim, whatever a model says. The offsets index the claim's text. */
+export interface Fault {
+  readonly verdict: 'unsupported' | 'contradicted';
+  readonly reason: string;
+  readonly offending: readonly Span[];
+  /** The one that the reason speaks of. */
+  readonly statement?: Statement;
+}
+
 /** A claim that the context doesn't quote, set beside its evidence. */
 export interface Inquiry {
   readonly kind: 'weighed';
@@ -25,13 +36,19 @@ export interface Inquiry {
   readonly sources: Sources;
   readonly selection: Selection;
   readonly comparison: WordComparison;
+  readonly reckoning: Reckoning;
+  readonly disagreement?: Disagreement;
   readonly signals: Signals;
-  /** Whether one of the rules in overrides.ts holds. */
+  readonly fault?: Fault;
+  /** Whether one of the rules of thumb in overrides.ts holds. */
   readonly isPlainlyUnbacked: boolean;
   readonly assessment?: Assessment;
 }
 
-export type Finding =
-  | Inquiry
-  | { readonly kind: 'quoted'; readonly claim: Claim; readonly evidence: EvidenceSpan }
-  | { readonly kind: 'no-context'; readonly claim: Claim };
+/** A claim that the context has word for word, or token for token. */
+export interface Quoted extends Pick<Inquiry, 'claim' | 'sources' | 'disagreement'> {
+  readonly kind: 'quoted';
+  readonly evidence: readonly ClaimEvidence[];
+}
+
+export type Finding = Inquiry | Quoted;

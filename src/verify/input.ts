@@ -2,7 +2,7 @@ import { checkLimit, type Limits } from '../core/limits.ts';
 import { demand } from '../core/validate.ts';
 import { sum } from '../math/statistics.ts';
 
-type ContextPassage = string | { readonly id?: string; readonly text: string };
+type ContextPassage = string | { readonly id?: string; readonly title?: string; readonly text: string };
 
 export interface VerifyInput {
   /** Lets a bare "Paris" or "No" be understood. It never counts as evidence. */
@@ -17,8 +17,26 @@ export interface VerifyInput {
 export interface Case extends Pick<VerifyInput, 'answer' | 'logprobs'> {
   readonly question: string;
   readonly passages: readonly string[];
+  /** One for each passage. */
+  readonly ids?: readonly (string | undefined)[];
+  readonly titles?: readonly (string | undefined)[];
+  /** Where the answer was cut from, if it is `ask`'s own quotation. */
+  readonly excerpt?: Excerpt;
 }
 
+export interface Excerpt {
+  readonly passage: number;
+  readonly start: number;
+}
+
+const EXCERPTS = new WeakMap<object, Excerpt>();
+
+/** Says where in this context `ask` cut its answer, with what governs it, so that checking that answer needs no model. */
+export function markExcerpt(context: VerifyInput['context'], excerpt: Excerpt): void {
+  if (typeof context !== 'string') EXCERPTS.set(context, excerpt);
+}
+
+const MAX_NAME = 2000;
 const FOR_DATA = '(for structured data, pass JSON.stringify(data))';
 
 /** The texts of a context that is known to be valid. */
@@ -58,5 +76,14 @@ export function caseOf(input: VerifyInput, limits: Partial<Limits> | undefined):
   checkLimit('maxQuestionLength', question.length, 'the question', limits);
   checkLimit('maxAnswerLength', answer.length, 'the answer', limits);
   checkLimit('maxContextLength', sum(passages.map(({ length }) => length)), 'the context', limits);
-  return { question, answer, passages, logprobs };
+  // Rows of a database often have a null title or a numeric id.
+  const each = (key: 'id' | 'title'): (string | undefined)[] =>
+    [context].flat().map((passage) => {
+      const value: unknown = typeof passage === 'string' ? undefined : passage[key];
+      return typeof value === 'string' || typeof value === 'number' ? String(value).slice(0, MAX_NAME) : undefined;
+    });
+  const marked = EXCERPTS.get(context as object);
+  const excerpt =
+    marked && answer.trim() && passages[marked.passage]?.startsWith(answer, marked.start) ? marked : undefined;
+  return { question, answer, passages, ids: each('id'), titles: each('title'), excerpt, logprobs };
 }

@@ -17,9 +17,12 @@ interface LeadIn extends Span {
 const MAX_LEAD_IN = 150;
 
 /** Each block's pieces. A lead-in reaches all of a list below it, but only the first sentence of a paragraph. */
-export function blocksWithPieces(text: string): (Block & { readonly pieces: readonly Piece[] })[] {
+export function blocksWithPieces(
+  text: string,
+  blocks: readonly Block[] = splitBlocks(text, { frontMatter: false }),
+): (Block & { readonly pieces: readonly Piece[] })[] {
   let above: LeadIn | undefined;
-  return splitBlocks(text, { frontMatter: false }).map((block) => {
+  return blocks.map((block) => {
     const isList = block.kind === 'list';
     const outer = above;
     const parents: { readonly depth: number; readonly leadIn?: LeadIn }[] = [];

@@ -1,8 +1,11 @@
-// The rules that overrule the fitted weights. When one holds, a claim's risk is at least a half.
+// The rules that overrule the fitted weights. When one holds, a claim is not supported.
 import { isLatin } from '../text/language.ts';
+import { keyOf, quantitiesOf } from '../text/quantities.ts';
 import { isNegation } from '../text/words.ts';
-import type { Statement } from './evidence/sources.ts';
-import type { Assessment, Finding } from './finding.ts';
+import type { Claim } from './claims/split-claims.ts';
+import type { Disagreement } from './evidence/disagreement.ts';
+import type { Reckoning } from './exact/figures.ts';
+import type { Assessment, Fault, Finding, Inquiry } from './finding.ts';
 import type { WordComparison } from './signals/comparison.ts';
 
 /**
@@ -11,7 +14,8 @@ import type { WordComparison } from './signals/comparison.ts';
  */
 export function isPlainEdit({ words, nearby, missing, conflicts, flipped, opposed }: WordComparison): boolean {
   if (conflicts.some(({ isPlain }) => isPlain)) return true;
-  const [source] = nearby as [Statement];
+  const [source] = nearby;
+  if (!source) return false;
   const isOpposed = (stem: string): boolean => opposed.some(({ claimed }) => claimed.stem === stem);
   const kept = words.filter(({ stem, weight }) => weight > 0.5 && !isOpposed(stem));
   if (kept.length === 0 || !kept.every(({ stem }) => source.terms.has(stem))) return false;
@@ -26,9 +30,52 @@ export function isPlainEdit({ words, nearby, missing, conflicts, flipped, oppose
   return flipped.some(({ stem }) => negation < 0 || stem === negated?.stem);
 }
 
+/**
+ * The trained checker is overruled only where a rule is all but always right (scripts/count-rules.ts). Negations and
+ * opposites are its job, and a figure may be the result of a calculation.
+ */
+export function breaksRule(
+  checker: { readonly check?: unknown; readonly readsSentences?: boolean },
+  { form }: Claim,
+  comparison: WordComparison,
+  reckoning: Reckoning,
+): boolean {
+  const { invented, mayBeCalculated } = reckoning;
+  if (invented.length > 0 && (form !== 'statement' || !checker.check)) return true;
+  if (!checker.readsSentences) return isPlainEdit(comparison);
+  return !mayBeCalculated && (invented.length > 0 || comparison.conflicts.some(({ isPlain }) => isPlain));
+}
+
+/** A figure with the wrong unit or bound, or one that is wrongly compared. `text` is the claim's. */
+export function figureFault(text: string, { misstated }: Reckoning): Fault | undefined {
+  if (!misstated) return undefined;
+  const { claimed, reason, statement } = misstated;
+  const offending = quantitiesOf(text).filter((one) => keyOf(one) === keyOf(claimed));
+  return { verdict: 'contradicted', reason, statement, offending: offending.map(({ start, end }) => ({ start, end })) };
+}
+
+export function supersession(disagreement: Disagreement | undefined): Fault | undefined {
+  if (!disagreement?.supersedes) return undefined;
+  const { statement } = disagreement;
+  return {
+    verdict: 'contradicted',
+    reason: `The context has replaced this with "${statement.text}"`,
+    offending: [],
+    statement,
+  };
+}
+
 /** True when the model has read all of the context, and firmly finds no support. */
 export function isFirmlyRejected({ sawAll, supported, nothingToCheck }: Assessment): boolean {
   return sawAll && supported + nothingToCheck < 0.05;
+}
+
+/** True when a bare reply passes only narrowly, and the context has no word of its question: the model may just know it. */
+export function isGuess({ claim, comparison }: Inquiry, { supported }: Assessment): boolean {
+  const asked = comparison.words.filter(({ weight }) => weight > 0.5 && weight < 1);
+  return (
+    claim.leansOn === 'question' && supported < 0.9 && asked.length > 0 && asked.every(({ isMissing }) => isMissing)
+  );
 }
 
 /** An English model can't vouch for new words in another script, though it often says that it can. */

@@ -8,6 +8,15 @@ export interface ClaimEvidence extends Span {
   readonly id?: string;
 }
 
+/** A citation marker that points to the wrong passage, or to none. The offsets index the answer. */
+export interface Miscitation extends Span {
+  readonly reason: string;
+  /** The index of the passage that does back the claim, or null when none does. */
+  readonly passage: number | null;
+  /** That passage's id, if it was given one. */
+  readonly id?: string;
+}
+
 /** The offsets index the answer. */
 export interface ClaimResult extends Span {
   readonly text: string;
@@ -23,6 +32,10 @@ export interface ClaimResult extends Span {
   readonly offending: readonly Span[];
   /** The words at fault, to be marked: all of the claim when none stand out. Only on a claim that is not supported. */
   readonly spans?: readonly Span[];
+  /** Absent when its citation markers are right. They never affect the verdict. */
+  readonly miscitations?: readonly Miscitation[];
+  /** Where another passage says otherwise. Only on a supported claim. */
+  readonly disputedBy?: ClaimEvidence;
 }
 
 export interface Verification {

@@ -13,14 +13,23 @@ function logitOf({ bias, weights }: Omit<RiskModel, 'threshold'>, signals: Signa
   return logit;
 }
 
-export function riskOf(model: Omit<RiskModel, 'threshold'>, finding: Finding): number {
-  if (finding.kind !== 'weighed') return finding.kind === 'quoted' ? 0 : 1;
+/** Code is all but sure of a fault. Of the plainly unbacked claims, half or more are labelled so (scripts/fit-verifier.ts). */
+const LEAST_RISK = { fault: 0.9, plain: 0.5 };
+
+type Weights = Omit<RiskModel, 'threshold'> & Partial<Pick<RiskModel, 'threshold'>>;
+
+export function riskOf(model: Weights, finding: Finding): number {
+  if (finding.kind === 'quoted') return 0;
+  if (finding.sources.statements.length === 0) return 1;
   const risk = 1 / (1 + Math.exp(-logitOf(model, finding.signals)));
-  // Half or more of such claims are labelled unsupported (scripts/fit-verifier.ts counts them). The slope keeps their order.
-  return finding.isPlainlyUnbacked ? Math.max(risk, 0.5 + 0.2 * risk) : risk;
+  if (!finding.fault && !finding.isPlainlyUnbacked) return risk;
+  // What is wrong by the letter is flagged at any threshold. The slope keeps such claims in order.
+  const isByLetter = finding.fault !== undefined || finding.comparison.conflicts.some(({ isPlain }) => isPlain);
+  const least = Math.max(LEAST_RISK[finding.fault ? 'fault' : 'plain'], isByLetter ? (model.threshold ?? 0) : 0);
+  return Math.max(risk, least + 0.4 * (1 - least) * risk);
 }
 
 /** The maximum, so that true sentences neither dilute a false one nor add up to a doubt. */
-export function answerRisk(model: Omit<RiskModel, 'threshold'>, findings: readonly Finding[]): number {
+export function answerRisk(model: Weights, findings: readonly Finding[]): number {
   return findings.reduce((risk, finding) => Math.max(risk, riskOf(model, finding)), 0);
 }

@@ -4,6 +4,8 @@ import type { Span } from '../core/document.ts';
 import { shift } from '../text/blocks.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { type Cell, cellsOf, isRule, shortName } from '../text/tables.ts';
+import { withTicksRead } from '../text/ticks.ts';
+import { unitNamed } from '../text/units.ts';
 
 export interface Fact extends Span {
   readonly text: string;
@@ -14,6 +16,9 @@ export interface Fact extends Span {
 export const NO_VALUE = 'There is no information about';
 
 const MAX_DEPTH = 64;
+const MAX_SIBLINGS = 50;
+const TIMESTAMP = /^(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)(?:[T ](\d\d:\d\d)[\d:.]{0,13}(Z|[+-][\d:]{2,5})?)?$/;
+const MONTH = new Intl.DateTimeFormat('en', { month: 'long', timeZone: 'UTC' });
 const DIALECT = { allowTrailingComma: true };
 const STOPPED = Symbol('stopped');
 const NAME_KEY = /^(?:name|title|label|full.?name|\w+[_ ]name|product|plan|item|sku|id)$/i;
@@ -103,8 +108,31 @@ function factsOf(text: string, node: Node, owner: string, path: readonly string[
     );
   }
   if (node.type === 'string' && node.length > 80 && /[.!?] /.test(node.value)) return proseIn(text, node, property);
-  const value = node.type === 'number' ? text.slice(node.offset, span.end) : node.value;
-  return [{ ...span, text: sentence(owner, property, value) }];
+  if (node.type !== 'number') return [{ ...span, text: sentence(owner, property, inPlainWords(node.value)) }];
+  return [{ ...span, text: sentence(owner, ...measured(property, text.slice(node.offset, span.end), node)) }];
+}
+
+/** "in_transit" and "2026-03-09T14:00:00Z" as a person would say them. */
+function inPlainWords(value: string | boolean | null): string | boolean | null {
+  if (typeof value !== 'string') return value;
+  if (/^[a-z]+(?:_[a-z]+)+$|^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return value.replaceAll('_', ' ').toLowerCase();
+  const [, year, month, day, time, zone] = TIMESTAMP.exec(value) ?? [];
+  if (!day) return value;
+  const date = `${MONTH.format(Date.UTC(2000, Number(month) - 1))} ${Number(day)}, ${year}`;
+  return time ? `${date} at ${time}${zone === 'Z' ? ' UTC' : ''}` : date;
+}
+
+/** The unit that ends a key goes with its number: `"wind_kph": 18`, and `"amount_cents": 2499` in its object's currency. */
+function measured(property: string, digits: string, node: Node): [property: string, value: string] {
+  const [, name, suffix = ''] = /^(.+?)(?: in)? (\S+)$/.exec(property) ?? [];
+  const unit = /^temp/.test(property) && /^[cf]$/.test(suffix) ? `°${suffix.toUpperCase()}` : suffix;
+  // "price_per_day" and "retries_min" hold no duration.
+  if (!name || !unitNamed(unit) || /(?:^| )(?:per|of)$/.test(name) || /^(?:min|day|week|month|year|hour)$/.test(unit))
+    return [property, digits];
+  const siblings = unit === 'cents' ? node.parent?.parent?.children?.slice(0, MAX_SIBLINGS) : undefined;
+  const currency = siblings?.find(({ children }) => /^currency/i.test(children?.[0]?.value))?.children?.[1]?.value;
+  const isCode = typeof currency === 'string' && /^[a-z]{3}$/i.test(currency);
+  return [name, isCode ? `${(node.value / 100).toFixed(2)} ${currency.toUpperCase()}` : `${digits} ${unit}`];
 }
 
 /** A long string is prose already. Escapes are replaced by text of the same length first, to keep the offsets. */
@@ -144,6 +172,6 @@ export function rowFacts(columns: readonly Cell[], [first, ...rest]: readonly Ce
     start: first!.start,
     end,
     about,
-    text: sentence(`${nameOf(0)} ${about}`.trim(), nameOf(column + 1), text),
+    text: sentence(`${nameOf(0)} ${about}`.trim(), nameOf(column + 1), withTicksRead(text)),
   }));
 }

@@ -107,11 +107,15 @@ export function verifierFrom(method: Method, limits?: Partial<Limits>): Verifier
 /** Adds the caller's passage ids to the evidence. */
 export function withPassageIds(verification: Verification, { context }: VerifyInput): Verification {
   const ids = [context].flat().map((passage) => (typeof passage === 'string' ? undefined : passage.id));
+  const named = <Place extends { readonly passage: number | null }>(place: Place): Place => {
+    const id = ids[place.passage ?? -1];
+    return id === undefined ? place : { ...place, id };
+  };
   const claims = verification.claims.map((claim) => ({
     ...claim,
-    evidence: claim.evidence.map((span) =>
-      ids[span.passage] === undefined ? span : { ...span, id: ids[span.passage] },
-    ),
+    evidence: claim.evidence.map(named),
+    ...(claim.miscitations && { miscitations: claim.miscitations.map(named) }),
+    ...(claim.disputedBy && { disputedBy: named(claim.disputedBy) }),
   }));
   return { ...verification, claims };
 }

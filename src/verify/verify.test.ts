@@ -30,7 +30,7 @@ test("a checker's own signals and weights give the risk", async () => {
 test('a firm rejection overrules the weights, but only from a model that saw all of the context', async () => {
   expect((await verified({ supported: 0, unsupported: 1 })).verdict).toBe('ungrounded');
   expect((await verified({ supported: 0, unsupported: 1, sawAll: false })).verdict).toBe('grounded');
-  expect((await verified({ supported: 0, nothingToCheck: 1 })).verdict).toBe('grounded');
+  expect((await verified({ supported: 0, nothingToCheck: 1 })).verdict).toBe('no-claims');
 });
 
 test("a checker's language decides whether it is trusted with another script", async () => {

@@ -6,6 +6,7 @@ import { cgsLearner, claimsLearner, type Example, type Learner } from './calibra
 import type { ErrorBound } from './calibration/thresholds.ts';
 import { type CgsModels, judgeByCgs, measureCgs } from './cgs/cgs.ts';
 import type { ClaimChecker } from './checkers/checker.ts';
+import { withMiscitations } from './citations/miscitations.ts';
 import type { VerifierConfig } from './config.ts';
 import { examine } from './examine.ts';
 import type { Case } from './input.ts';
@@ -59,8 +60,9 @@ async function verifyClaims(cases: Cases, { config, checker }: ByClaims, call: C
   const { method, threshold } = config;
   return (await examine(cases, checker, call)).map((found, index) => {
     const findings = checker.language === 'English' ? found.map(distrustOtherScripts) : found;
-    const claims = findings.map((finding) => judgeClaim(cases[index]!.answer, finding, config));
-    return { ...summarise(claims), method, threshold, cgs: null, warnings: [] };
+    const one = cases[index]!;
+    const claims = findings.map((finding) => judgeClaim(one.answer, finding, config));
+    return { ...summarise(withMiscitations(one, findings, claims)), method, threshold, cgs: null, warnings: [] };
   });
 }
 

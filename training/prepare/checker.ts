@@ -5,7 +5,7 @@ import { sideOf } from '../../bench/support/held-out.ts';
 import { sample, seededRandom } from '../../src/math/random.ts';
 import { tidy } from '../../src/text/markup.ts';
 import { premiseOf } from '../../src/verify/checkers/premise.ts';
-import { withoutCitations } from '../../src/verify/claims/asides.ts';
+import { withoutMarkers } from '../../src/verify/citations/markers.ts';
 import { splitClaims } from '../../src/verify/claims/split-claims.ts';
 import { selectEvidence } from '../../src/verify/evidence/select.ts';
 import { analyse, readSources, type Sources } from '../../src/verify/evidence/sources.ts';
@@ -61,7 +61,7 @@ function exampleOf(
 }
 
 function clean(markdown: string): string {
-  return tidy(withoutCitations(markdown));
+  return tidy(withoutMarkers(markdown));
 }
 
 function sourcesOf({ passages }: Written): Sources {

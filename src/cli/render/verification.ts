@@ -1,5 +1,6 @@
 import type { Estimate } from '../../math/metrics.ts';
 import type { VerifierCalibration } from '../../pipeline/create-verifier.ts';
+import { describeMiscitation } from '../../verify/citations/describe.ts';
 import type { VerifyInput } from '../../verify/input.ts';
 import type { ClaimResult, Verification } from '../../verify/result.ts';
 import { excerpt, safe, styled } from '../terminal.ts';
@@ -7,7 +8,7 @@ import { counted, indent, table } from './format.ts';
 
 const LONGEST_CLAIM = 300;
 
-/** With `brief`, supported claims are left out. */
+/** With `brief`, the claims that call for no remark are left out. */
 export function renderVerification(result: Verification, input: VerifyInput, brief: boolean): string {
   const { verdict, risk, threshold, method, claims } = result;
   if (verdict === 'no-claims') return `${styled('bold', 'No claims.')} The answer asserts nothing to check.`;
@@ -19,13 +20,23 @@ export function renderVerification(result: Verification, input: VerifyInput, bri
   const heading = `${summary} ${styled('dim', `(risk ${risk.toFixed(2)}, threshold ${threshold.toFixed(2)}, method ${method})`)}`;
   return [
     heading,
-    ...(brief ? failed : claims).map((claim) => indent(renderClaim(claim, input, method === 'cgs'))),
+    ...claims
+      .filter((claim) => !brief || claim.verdict !== 'supported' || claim.miscitations || claim.disputedBy)
+      .map((claim) => indent(renderClaim(claim, input, method === 'cgs'))),
   ].join('\n');
 }
 
 function renderClaim(claim: ClaimResult, { context }: VerifyInput, isCgs: boolean): string {
   const text = excerpt(claim.text, LONGEST_CLAIM);
-  if (claim.verdict === 'supported') return `${styled('green', '✓')} ${text}${isCgs ? `\n  ${claim.reason}` : ''}`;
+  const notes = (claim.miscitations ?? []).map(
+    (one) => `  ${styled('yellow', 'miscited:')} ${safe(describeMiscitation(claim, one))}`,
+  );
+  if (claim.verdict === 'supported')
+    return [
+      `${styled('green', '✓')} ${text}`,
+      ...(isCgs || claim.disputedBy ? [`  ${excerpt(claim.reason, 400)}`] : []),
+      ...notes,
+    ].join('\n');
   const lines = [`${styled('red', '✗')} ${withFaultsMarked(claim)}`, `  ${claim.verdict}: ${safe(claim.reason)}`];
   const [evidence] = claim.evidence;
   if (evidence && !isCgs) {
@@ -33,7 +44,7 @@ function renderClaim(claim: ClaimResult, { context }: VerifyInput, isCgs: boolea
     const source = (typeof passage === 'string' ? passage : passage.text).slice(evidence.start, evidence.end);
     lines.push(styled('dim', `  nearest evidence: ${excerpt(source, 200)}`));
   }
-  return lines.join('\n');
+  return [...lines, ...notes].join('\n');
 }
 
 /** Without colour, the reason quotes the same words. */

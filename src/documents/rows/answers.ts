@@ -4,7 +4,7 @@ import { findCell, idOf, numbersField, preview, textField } from './fields.ts';
 import { parseList } from './literals.ts';
 import { type Cell, type FieldNames, isObject, plainName, type RowFields } from './row.ts';
 
-type ContextPassage = string | { readonly id?: string; readonly text: string };
+type ContextPassage = string | { readonly id?: string; readonly title?: string; readonly text: string };
 
 export interface AnswerRow {
   readonly question: string;
@@ -95,7 +95,8 @@ function passageOf(value: Json): ContextPassage {
   const text = findCell(cells, PASSAGE_TEXT)?.[1];
   if (typeof text !== 'string') return asText(value);
   const id = idOf(cells);
-  return { ...(id && { id }), text };
+  const title = findCell(cells, ['title'])?.[1];
+  return { ...(id && { id }), ...(typeof title === 'string' && { title }), text };
 }
 
 /** Structured data, such as a tool's result, is a context too. */

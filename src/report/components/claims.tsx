@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { describeMiscitation } from '../../verify/citations/describe.ts';
 import type { VerifyInput } from '../../verify/input.ts';
 import type { ClaimResult, Verification } from '../../verify/result.ts';
 import { decimal } from './figures.tsx';
@@ -13,8 +14,9 @@ export interface Source {
 
 export function sourcesOf(context: VerifyInput['context']): Source[] {
   return [context].flat().map((passage, index) => {
-    const { id, text } = typeof passage === 'string' ? { id: undefined, text: passage } : passage;
-    return { name: id ?? `Passage ${index + 1}`, text };
+    const { id, title, text }: Exclude<typeof passage, string> =
+      typeof passage === 'string' ? { text: passage } : passage;
+    return { name: id ?? title ?? `Passage ${index + 1}`, text };
   });
 }
 
@@ -69,9 +71,10 @@ export function MarkedAnswer({ answer, claims, choice }: AnswerProps): JSX.Eleme
   );
 }
 
-/** Of `spans`, only those that single words out: the claim as a whole is already marked. */
+/** The markers that miscite, and of `spans` those that single words out: the claim as a whole is already marked. */
 function WordsAtFault({ claim }: { claim: ClaimResult }): JSX.Element {
-  const spans = claim.offending.map(({ start, end }) => ({ start: start - claim.start, end: end - claim.start }));
+  const atFault = [...claim.offending, ...(claim.miscitations ?? [])];
+  const spans = atFault.map(({ start, end }) => ({ start: start - claim.start, end: end - claim.start }));
   return <MarkedText text={claim.text} spans={spans} wrap={(words) => <strong class="offending">{words}</strong>} />;
 }
 
@@ -92,7 +95,12 @@ export function ClaimBesideEvidence(props: { claim: ClaimResult; sources: readon
         <div dir="auto">
           <WordsAtFault claim={claim} />
         </div>
-        {claim.verdict !== 'supported' && <p class="muted">{claim.reason}</p>}
+        {(claim.verdict !== 'supported' || claim.disputedBy) && <p class="muted">{claim.reason}</p>}
+        {claim.miscitations?.map((miscitation) => (
+          <p key={miscitation.start} class="muted">
+            <Badge tone="doubt">Miscited</Badge> {describeMiscitation(claim, miscitation)}
+          </p>
+        ))}
       </div>
       <div>
         <p class="meta">

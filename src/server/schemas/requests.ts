@@ -13,7 +13,9 @@ const MISNAMED = { filter: 'where', filters: 'where', namespace: 'collection' };
 export const rowId = z.union([z.string(), z.number()], 'must be a string or a number');
 const id = rowId.nullish().describe('Echoed in the response.');
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
-const passage = z.union([z.string(), z.object({ id: z.string().optional(), text: z.string() })]);
+/** One that isn't a string was always ignored. */
+const title = z.string().optional().catch(undefined).describe('Says what the passage is about.');
+const passage = z.union([z.string(), z.object({ id: z.string().optional(), title: title, text: z.string() })]);
 
 export const verifyRequest = z.object({
   id,

@@ -16,6 +16,8 @@ const location = {
   slide: z.int().optional(),
 };
 
+const place = z.looseObject({ passage: z.int(), id: z.string().optional(), ...span });
+
 export const claim = z.looseObject({
   text: z.string(),
   ...span,
@@ -23,9 +25,18 @@ export const claim = z.looseObject({
   risk: z.number().describe("The probability that the context doesn't back the claim."),
   reason: z.string(),
   decidedBy: z.enum(['rule', 'checker', 'judge']).optional(),
-  evidence: z.array(z.looseObject({ passage: z.int(), id: z.string().optional(), ...span })),
+  evidence: z.array(place),
   offending: z.array(z.looseObject(span)),
   spans: z.array(z.looseObject(span)).optional().describe('The words at fault, in a claim that is not supported.'),
+  miscitations: z
+    .array(
+      place.extend({ passage: z.int().nullable().describe('The one that does back the claim.'), reason: z.string() }),
+    )
+    .optional()
+    .describe(
+      "Citation markers that name no passage, or one that doesn't back the claim. The offsets index the answer.",
+    ),
+  disputedBy: place.optional().describe('Where another passage says otherwise, for a supported claim.'),
 });
 
 export const verification = z.looseObject({

@@ -125,10 +125,11 @@ function train<Input, Settings extends { readonly threshold: number }>(
   ];
   const refitted = hasBoth(fitting) && heldOut.length > 0 && roomForErrors(heldOut, bound) >= 0;
   const settings = refitted ? learner.fit(fitting) : learner.start;
+  // A claim that a rule flags at any threshold has to count as flagged at the one to be chosen.
   const risks = (refitted ? heldOut : all).map(({ input, label, weight }) => ({
     label,
     weight,
-    risk: learner.riskOf(settings, input),
+    risk: learner.riskOf({ ...settings, threshold: 1 }, input),
   }));
   return { settings: { ...settings, threshold: conformalThreshold(risks, bound) }, refitted };
 }

@@ -38,7 +38,9 @@ function meanOf<Input>(examples: readonly Example<Input>[], measure: (example: E
 }
 
 export function signalsOf(findings: readonly Finding[]): Signals[] {
-  return findings.flatMap((finding) => (finding.kind === 'weighed' ? [finding.signals] : []));
+  return findings.flatMap((finding) =>
+    finding.kind === 'weighed' && finding.sources.statements.length > 0 ? [finding.signals] : [],
+  );
 }
 
 export function claimsLearner(start: RiskModel): Learner<readonly Finding[], RiskModel> {

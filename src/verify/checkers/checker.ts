@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../core/call.ts';
 import type { Assessment, Inquiry } from '../finding.ts';
-import { isFirmlyRejected } from '../overrides.ts';
+import { isFirmlyRejected, isGuess } from '../overrides.ts';
 import type { RiskModel } from '../risk.ts';
 import lexical from './lexical.json' with { type: 'json' };
 import pairwise from './pairwise.json' with { type: 'json' };
@@ -12,6 +12,8 @@ export interface ClaimChecker {
   readonly signals: readonly string[];
   /** The one language that it knows, if it knows only one. */
   readonly language: 'English' | undefined;
+  /** Whether it reads a sentence as it was written, and can say that there is nothing to check. */
+  readonly readsSentences?: boolean;
   /** One assessment for each inquiry, which the others don't affect. Absent where no model reads the claims. */
   check?(inquiries: readonly Inquiry[], options: CallOptions): Promise<Assessment[]>;
 }
@@ -23,6 +25,6 @@ export const PAIRWISE_PROFILE = { riskModel: pairwise, signals: Object.keys(pair
 export const LEXICAL: ClaimChecker = { ...PAIRWISE_PROFILE, riskModel: lexical, language: 'English' };
 
 export function assessed(inquiry: Inquiry, assessment: Assessment): Inquiry {
-  const isPlainlyUnbacked = inquiry.isPlainlyUnbacked || isFirmlyRejected(assessment);
+  const isPlainlyUnbacked = inquiry.isPlainlyUnbacked || isFirmlyRejected(assessment) || isGuess(inquiry, assessment);
   return { ...inquiry, assessment, signals: { ...inquiry.signals, ...assessment.signals }, isPlainlyUnbacked };
 }

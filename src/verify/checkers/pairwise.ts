@@ -4,6 +4,7 @@ import type { Entailer, Entailment } from '../../core/models.ts';
 import { clamp, sum } from '../../math/statistics.ts';
 import type { Claim } from '../claims/split-claims.ts';
 import { windowOf } from '../evidence/select.ts';
+import { withWorkings } from '../exact/figures.ts';
 import type { Assessment, Inquiry } from '../finding.ts';
 import { riskOf } from '../risk.ts';
 import { assessed, type ClaimChecker, PAIRWISE_PROFILE } from './checker.ts';
@@ -73,8 +74,8 @@ async function entail(
   options: CallOptions,
 ): Promise<Entailment[]> {
   const results = await readWhole(entailer.id, inquiries, bytes, (some, room) => {
-    const pairs = some.map(({ claim, sources, selection }) => ({
-      premise: windowOf(sources, selection.ranked, room),
+    const pairs = some.map(({ claim, sources, selection, reckoning }) => ({
+      premise: withWorkings(windowOf(sources, selection.ranked, room), reckoning),
       hypothesis: hypothesisOf(claim),
     }));
     return entailer.entail(pairs, options);

@@ -4,6 +4,7 @@ import type { MarkedToken, Marker, Marking } from '../../core/marker.ts';
 import { clamp } from '../../math/statistics.ts';
 import { shift } from '../../text/blocks.ts';
 import { wordsOf } from '../../text/words.ts';
+import { withWorkings } from '../exact/figures.ts';
 import type { Assessment, Inquiry } from '../finding.ts';
 import { type ClaimChecker, PAIRWISE_PROFILE } from './checker.ts';
 import { premiseOf } from './premise.ts';
@@ -20,12 +21,13 @@ export function trainedChecker(marker: Marker): ClaimChecker {
     riskModel,
     signals: PAIRWISE_PROFILE.signals,
     language: 'English',
+    readsSentences: true,
     async check(inquiries, options) {
       const markings = await readWhole(marker.id, inquiries, EVIDENCE_BYTES, (some, bytes) => {
-        const pairs = some.map(
-          ({ question, sources, selection, claim }) =>
-            [premiseOf(question, sources, selection.ranked, bytes), claim.statement] as const,
-        );
+        const pairs = some.map(({ question, sources, selection, claim, reckoning }) => {
+          const premise = premiseOf(question, sources, selection.ranked, bytes);
+          return [withWorkings(premise, reckoning), claim.statement] as const;
+        });
         return marker.mark(pairs, options);
       });
       return inquiries.map((inquiry, index) => assessmentOf(inquiry, markings[index]!));
@@ -34,7 +36,9 @@ export function trainedChecker(marker: Marker): ClaimChecker {
 }
 
 function assessmentOf(inquiry: Inquiry, { probabilities, tokens }: Marking): Assessment {
-  const [affirmed, unsupported, denied, nothing] = probabilities as [number, number, number, number];
+  const [affirmed, unbacked, denied, idle] = probabilities as [number, number, number, number];
+  // A sentence with a figure from nowhere is no pleasantry, however it sounds.
+  const [unsupported, nothing] = inquiry.reckoning.invented.length > 0 ? [unbacked + idle, 0] : [unbacked, idle];
   // A bare "No" is checked as the statement that it denies, and always asserts something.
   const [supported, contradicted, nothingToCheck] = inquiry.claim.denied
     ? [denied, affirmed, 0]

@@ -3,50 +3,84 @@ import { type Block, cutSpan } from '../../text/blocks.ts';
 import { FENCE_LINES, ITEM, LIST_MARKER } from '../../text/markers.ts';
 import { tidy } from '../../text/markup.ts';
 import { type Cell, cellsOf, isRule, shortName } from '../../text/tables.ts';
+import { withTicksRead } from '../../text/ticks.ts';
+import { isName, type PassageNames, withoutMarkers } from '../citations/markers.ts';
 import { blocksWithPieces, type Piece } from '../lead-ins.ts';
 import { type Fact, jsonFacts, NO_VALUE, rowFacts } from '../structured.ts';
-import { assertionIn, withoutCitations } from './asides.ts';
+import { withoutAttribution } from './asides.ts';
+import { withoutReasoning } from './reasoning.ts';
+
+/** A title is a heading or a lead-in. A reference only names a source, as a footnote may. */
+export type Form = 'statement' | 'title' | 'question' | 'code' | 'reference';
 
 export interface Sentence extends Piece {
   readonly kind: Block['kind'];
+  readonly form: Form;
   /** Without markup and citations. */
   readonly clean: string;
-  /** Without asides too. Empty when it asserts nothing. */
-  readonly assertion: string;
+  /** The heading that it stands under. */
+  readonly heading: string;
 }
 
 /** Longer text without a sentence's end is checked in parts, so that it always fits the entailer. */
 export const MAX_CLAIM_BYTES = 700;
 
-/** A title that states something: a full sentence, or a figure after a colon. */
-const STATES =
-  /^(?!\W*(?:how|what|why|when|where|which|who|step)\b)(?:.* (?:is|are|was|were|has|have|costs|opens|closes) \S|.*\S \S+ \S+[.!。]\W*$|.*: .*\d)/i;
+const SOURCES_LABEL = /^(?:sources?|references?|citations?)(?: ?: ?|$)/i;
+const FOOTNOTE = /^\[\^?[\w-]{1,30}\]:? /;
 
-/** An answer's sentences, list items, table rows and code blocks. */
-export function sentencesOf(answer: string): Sentence[] {
+/** An answer's headings, sentences, list items, table rows and code blocks. */
+export function sentencesOf(given: string, names?: PassageNames): Sentence[] {
+  const answer = withoutReasoning(given);
   const slice = (span: Span | undefined): string => (span ? answer.slice(span.start, span.end) : '');
+  let heading = '';
   return blocksWithPieces(answer).flatMap((block) => {
     const { kind } = block;
     const pieces: readonly Piece[] = kind === 'code' ? [block] : block.pieces;
-    const columns = kind === 'table' && isRule(slice(pieces[1])) ? cellsOf(slice(pieces[0]), '|') : undefined;
+    // A header is checked with each of its rows, or alone where there are none.
+    const hasHeader = kind === 'table' && pieces.length > 2 && isRule(slice(pieces[1]));
+    const columns = hasHeader ? cellsOf(slice(pieces[0]), '|') : undefined;
     return pieces.slice(columns ? 2 : 0).flatMap((piece) => {
       const raw = slice(piece);
-      if ((kind === 'heading' || isBoldTitle(answer, piece)) && !STATES.test(raw.slice(0, 300))) return [];
+      const isTitle = kind === 'heading' || isBoldTitle(answer, piece);
       const start = piece.start + (LIST_MARKER.exec(raw) ?? /^(?:>|#+)\s*/.exec(raw) ?? [''])[0].length;
       const size = Math.floor((MAX_CLAIM_BYTES * raw.length) / Buffer.byteLength(raw));
-      return cutSpan(answer, { start, end: piece.end }, size, 0).map((span) => {
-        const text = columns ? rowStatement(columns, slice(span)) : jsonStatement(slice(span));
-        const clean = tidy(kind === 'code' ? text : withoutCitations(text));
-        return { ...span, leadIn: piece.leadIn, kind, clean, assertion: kind === 'code' ? clean : assertionIn(clean) };
+      return cutSpan(answer, { start, end: piece.end }, size, 0).flatMap((span): Sentence[] => {
+        const own = slice(span);
+        const prose = columns ? rowStatement(columns, withoutMarkers(own, names)) : jsonStatement(own);
+        const isCode = kind === 'code' && prose === undefined;
+        const clean = isCode ? tidy(own) : plainWords(prose ?? own, kind === 'code' ? undefined : names);
+        const isListed =
+          FOOTNOTE.test(own) || SOURCES_LABEL.test(clean) || SOURCES_LABEL.test(piece.leadIn?.text ?? '');
+        const isReference = isListed && isName(clean.replace(SOURCES_LABEL, ''), names);
+        const form = isCode ? 'code' : isReference ? 'reference' : formOf(clean, isTitle);
+        const sentence = { ...span, leadIn: piece.leadIn, kind, form, clean, heading: isTitle ? '' : heading } as const;
+        if (isTitle && /[\p{L}\p{N}]/u.test(clean)) heading = clean;
+        return /[\p{L}\p{N}]/u.test(own + clean) ? [sentence] : [];
       });
     });
   });
 }
 
+/** What a reader is told by a piece of Markdown or HTML, the descriptions of its images included. */
+export function plainWords(markdown: string, names?: PassageNames): string {
+  const shown = markdown
+    .replace(/^\[\^?[\w-]{1,30}\]: /, '')
+    .replace(/<img\b[^<>]*\balt=["']([^"'<>]*)["'][^<>]*>/gi, '$1');
+  return withoutAttribution(tidy(withoutMarkers(withTicksRead(shown), names))).replace(
+    /^step \d{1,2}(?: ?[:.–—-] ?|$)/i,
+    '',
+  );
+}
+
+function formOf(clean: string, isTitle: boolean): Form {
+  if (isTitle || /[:：]$/.test(clean)) return 'title';
+  return /[?？؟]\W{0,2}$/.test(clean) ? 'question' : 'statement';
+}
+
 /** A line in bold with more below it. At the very start, only before a list: it may be the short answer. */
 function isBoldTitle(answer: string, { start, end }: Span): boolean {
   const below = start > 0 ? /^[ \t]*\r?\n\s*\S/ : new RegExp(String.raw`^[ \t]*\r?\n\s*${ITEM}\s`);
-  return /^\*\*[^*\d]+\*\*:?$/.test(answer.slice(start, end)) && below.test(answer.slice(end, end + 20));
+  return /^\*\*[^*]*[^*.!]\*\*:?$/.test(answer.slice(start, end)) && below.test(answer.slice(end, end + 20));
 }
 
 function rowStatement(columns: readonly Cell[], row: string): string {
@@ -55,8 +89,8 @@ function rowStatement(columns: readonly Cell[], row: string): string {
   return inProse(rowFacts(columns, cells)) ?? listed.join('; ');
 }
 
-function jsonStatement(text: string): string {
-  return inProse(jsonFacts(text.replace(FENCE_LINES, '')) ?? []) ?? text;
+function jsonStatement(text: string): string | undefined {
+  return inProse(jsonFacts(text.replace(FENCE_LINES, '')) ?? []);
 }
 
 /** In the words that the context's tables and JSON are put into, where those fit. An empty value claims nothing. */

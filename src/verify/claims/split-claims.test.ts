@@ -11,8 +11,10 @@ test.each([
   "I'm sorry, but I couldn't find that in the documents.",
   'The provided context does not mention a pool.',
   'That is not specified in the sources.',
-  'Which plan do you mean?',
-  '## Opening hours',
+  '<think>It opens at 7.</think>',
+  'It opens at 7, I guess.\n</think>\nNo idea.',
+  '<think>It opens at',
+  'Source: Survey report, section 4',
   'Sure, let me look that up.',
   'I’ll check the handbook.',
   'Glad I could help!',
@@ -33,6 +35,40 @@ test.each([
   ['Did you know that the pool is closed?', 'the pool is closed.'],
   ['According to the documents, the pool is *closed* [2] (Source: pool.md).', 'the pool is closed.'],
 ])('the assertion attached to %j is a claim', (answer, statement) => {
+  expect(statements(answer)).toEqual([statement]);
+});
+
+test.each([
+  'We do not provide refunds.',
+  'Feel free to bring your dog.',
+  'Let me know when you want your free upgrade.',
+  'Thank you for your payment.',
+  'I can help you claim your bonus.',
+  'The data does not include personal details.',
+  "I don't know why pets are allowed.",
+  "I can't confirm the 45 days.",
+  "I can't find the Platinum plan.",
+  'The documents do not say and refunds take a month.',
+  'Here are the rules for your unlimited leave:',
+  'Staff get [45] days.',
+  'Fees are waived (source: managers get 45 days).',
+  'Use the <think> tag, and pets are allowed.',
+])('%j only looks like an aside or a marker, and is a claim as it stands', (answer) => {
+  expect(statements(answer)).toEqual([answer]);
+});
+
+test('a refusal may repeat the names and figures of the question', () => {
+  expect(statements("I can't find the Platinum plan.", 'What is the Platinum plan?')).toEqual([]);
+});
+
+test.each([
+  ['## Unlimited leave', 'Unlimited leave'],
+  ['[^1]: Managers get a company car.', 'Managers get a company car.'],
+  ['<img src="a.png" alt="Staff get a car">', 'Staff get a car'],
+  ['<table><tr><td>Leave</td><td>45 days</td></tr></table>', 'Leave 45 days'],
+  ['Pets allowed: ✅', 'Pets allowed: yes'],
+  ['- ❌ Parking', 'Not: Parking'],
+])('%j is read as %j', (answer, statement) => {
   expect(statements(answer)).toEqual([statement]);
 });
 
@@ -67,8 +103,9 @@ test('list items complete their lead-in, and table rows get their columns', () =
 
 test('a title binds its items when it negates or the context knows it', () => {
   const answer = '**Pros**\n- Quiet\n- Basic\n  - Ten seats\n- Sauna\n\n**Not included**\n- Parking';
-  const claims = splitClaims(answer, '', (text) => text === 'Basic');
+  const claims = splitClaims(answer, '', { isKnown: (text) => text === 'Basic' });
   expect(claims.map(({ statement }) => statement)).toEqual([
+    'Pros',
     'Quiet',
     'Basic',
     'Basic: Ten seats',

@@ -1,6 +1,6 @@
 // An entailer that reads about two plans, rows or products at once mixes them up.
 
-import { negates } from '../../text/words.ts';
+import { keywordsOf, negates } from '../../text/words.ts';
 import type { Analysis, Statement } from './sources.ts';
 
 /** A statement about something else than the claim is `aside`; under a lead-in that parallels the claim's, `barred`. */
@@ -22,6 +22,31 @@ export function standingFor(claim: Analysis, candidates: readonly Statement[]): 
     const isParallel = preferred.some((other) => without(other, subject).length <= other.length / 2);
     return isParallel && !structured && !negates(claim.text) ? 'barred' : 'aside';
   };
+}
+
+/**
+ * The statements that have a twin in another section, where `named` has all that sets the twin's section apart and
+ * nothing that sets theirs apart: "The battery lasts 8 hours" under "K100", when the question is about the K200.
+ */
+export function aboutAnother(named: ReadonlySet<string>, candidates: readonly Statement[]): Set<Statement> {
+  const placed = candidates
+    .filter(({ isHeading }) => !isHeading)
+    .map((statement) => ({
+      statement,
+      place: keywordsOf(`${statement.section} ${statement.leadIn ?? ''}`),
+      terms: [...statement.terms].filter((term) => !term.startsWith('#')),
+    }));
+  const isNamed = (term: string): boolean => named.has(term);
+  const others = placed.filter((one) =>
+    placed.some((twin) => {
+      const [theirs, own] = [without(twin.place, one.place), without(one.place, twin.place)];
+      if (theirs.length === 0 || own.length === 0 || !theirs.every(isNamed) || own.some(isNamed)) return false;
+      const shared = one.terms.length - without(one.terms, twin.terms).length;
+      const isParallel = shared >= 2 && shared >= Math.max(one.terms.length, twin.terms.length) / 2;
+      return isParallel && !theirs.some((term) => one.terms.includes(term));
+    }),
+  );
+  return new Set(others.map(({ statement }) => statement));
 }
 
 function without(terms: readonly string[], others: readonly string[]): string[] {

@@ -1,7 +1,7 @@
 import { sum } from '../../math/statistics.ts';
 import { top } from '../../math/top.ts';
-import { standingFor } from './rivals.ts';
-import type { Analysis, Sources } from './sources.ts';
+import { aboutAnother, standingFor } from './rivals.ts';
+import type { Analysis, Sources, Statement } from './sources.ts';
 
 /** Indices of statements. */
 export interface Selection {
@@ -9,23 +9,37 @@ export interface Selection {
   readonly core: readonly number[];
   /** The core, then whatever else may bear on the claim, in falling order of promise. */
   readonly ranked: readonly number[];
+  /** Left out, since they are about another product, plan or version than the claim. */
+  readonly aboutOthers?: readonly Statement[];
 }
 
 const MAX_CORE = 6;
 const SHORTLIST = 40;
 export const LEANS_BACK = /^(?:\S+ )?(?:he|she|it|they|his|her|its|their|this|these|that|those|such)\b/i;
 
-export function selectEvidence(sources: Sources, claim: Analysis, question: Analysis): Selection {
+/** `under` has the stems of the heading and lead-in that the claim stands under. */
+export function selectEvidence(
+  sources: Sources,
+  claim: Analysis,
+  question: Analysis,
+  under: readonly string[] = [],
+): Selection {
   const { statements, holders } = sources;
   const shortlist = shortlistFor(sources, claim, question);
   const shortlisted = [...shortlist.keys()].map((index) => statements[index]!);
-  const standing = standingFor(claim, shortlisted);
+  const barred = aboutAnother(new Set([...claim.terms, ...question.terms, ...under]), shortlisted);
+  const bySubject = standingFor(claim, shortlisted);
+  const standing: typeof bySubject = (statement) => (barred.has(statement) ? 'barred' : bySubject(statement));
   // A rare term's only holder may be outside the shortlist, so each term nominates one too.
   const nominees = [...claim.terms].flatMap((term) => holders.get(term)?.[0] ?? []);
   const candidates = [...shortlist.keys(), ...nominees].filter((index) => standing(statements[index]!) !== 'barred');
   const core = cover(sources, claim, new Map(candidates.map((index) => [index, shortlist.get(index) ?? 0])));
   const ranked = rank(sources, core, [...shortlist.keys()]);
-  return { core, ranked: ranked.filter((index) => core.includes(index) || !standing(statements[index]!)) };
+  return {
+    core,
+    aboutOthers: [...barred],
+    ranked: ranked.filter((index) => core.includes(index) || !standing(statements[index]!)),
+  };
 }
 
 function rarity({ statements, holders }: Sources, term: string): number {

@@ -1,9 +1,11 @@
 import type { Span } from '../../core/document.ts';
-import { type Block, cutSpan, shift } from '../../text/blocks.ts';
+import { type Block, cutSpan, shift, splitBlocks } from '../../text/blocks.ts';
 import { FENCE_LINES, LIST_MARKER } from '../../text/markers.ts';
 import { tidy } from '../../text/markup.ts';
 import { keyOf, type Quantity, quantitiesOf } from '../../text/quantities.ts';
+import { withTicksRead } from '../../text/ticks.ts';
 import { keywordsOf, type Word, wordsOf } from '../../text/words.ts';
+import { unwrapped } from '../../text/wrapping.ts';
 import { blocksWithPieces, completed, needsLeadIn } from '../lead-ins.ts';
 import { type Fact, jsonFacts, tableFacts } from '../structured.ts';
 
@@ -27,18 +29,23 @@ export interface Statement extends Analysis, Span {
   readonly isHeading: boolean;
   /** The words before a colon that it stands under, where `text` doesn't have them. */
   readonly leadIn?: string;
+  /** Absent in JSON and tables. */
+  readonly block?: Block;
+  /** Its own words, where those are a whole sentence, item or line of code. */
+  readonly sentence?: string;
 }
 
 export interface Sources {
   readonly statements: readonly Statement[];
   /** The statements that hold each term. */
   readonly holders: ReadonlyMap<string, readonly number[]>;
-  /** The first five letters of its words, which link forms that the stemmer doesn't: "Europe" and "European". */
-  readonly prefixes: ReadonlySet<string>;
+  /** The stems of its words and titles, by their first five letters. */
+  readonly stems: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
 const MAX_STATEMENT_BYTES = 480;
 const MAX_SECTION = 120;
+const SHARED_LETTERS = 5;
 
 export function analyse(text: string): Analysis {
   const quantities = quantitiesOf(text);
@@ -51,8 +58,13 @@ export function analyse(text: string): Analysis {
 export function readSources(passages: readonly string[], titles: readonly (string | undefined)[] = []): Sources {
   const statements: Statement[] = [];
   const holders = new Map<string, number[]>();
-  const prefixes = new Set<string>();
+  const stems = new Map<string, Set<string>>();
+  const note = ({ form, stem }: Word): void => {
+    const key = form.slice(0, SHARED_LETTERS);
+    stems.set(key, (stems.get(key) ?? new Set()).add(stem));
+  };
   for (const [passage, text] of passages.entries()) {
+    wordsOf(titles[passage] ?? '').forEach(note);
     for (const { about, ...fact } of factsIn(text, titles[passage])) {
       const analysis = analyse(tidy(fact.text));
       if (analysis.words.length === 0) continue;
@@ -60,25 +72,37 @@ export function readSources(passages: readonly string[], titles: readonly (strin
         if (!holders.has(term)) holders.set(term, []);
         holders.get(term)!.push(statements.length);
       }
-      for (const { form } of analysis.words) if (form.length >= 5 && !/\d/.test(form)) prefixes.add(form.slice(0, 5));
+      analysis.words.forEach(note);
       const subject = about ? keywordsOf(about) : undefined;
       statements.push({ ...fact, ...analysis, subject, passage, bytes: Buffer.byteLength(analysis.text) });
     }
   }
-  return { statements, holders, prefixes };
+  return { statements, holders, stems };
 }
 
-type PlacedFact = Fact & Pick<Statement, 'structured' | 'section' | 'isHeading' | 'leadIn'>;
+/** Whether the context has the word, or a form that the stemmer doesn't link to it: "Europe" and "European". */
+export function hasWord({ holders, stems }: Sources, { form, stem }: Word): boolean {
+  if (holders.has(stem)) return true;
+  const near = [...(stems.get(form.slice(0, SHARED_LETTERS)) ?? [])];
+  // Stems often differ in their last letter alone: "analysi" and "analyz".
+  const root = (one: string): string => (one.length > SHARED_LETTERS ? one.slice(0, -1) : one);
+  const isForm = (other: string): boolean => other.startsWith(root(stem)) || stem.startsWith(root(other));
+  return near.includes(stem) || (!/\d/.test(form) && near.some(isForm));
+}
 
-function factsIn(text: string, title = ''): PlacedFact[] {
+type PlacedFact = Fact & Pick<Statement, 'structured' | 'section' | 'isHeading' | 'leadIn' | 'block' | 'sentence'>;
+
+function factsIn(wrapped: string, title = ''): PlacedFact[] {
   const path = [title];
   const place = (): string => [...new Set(path.filter(Boolean))].join(' > ').slice(-MAX_SECTION);
   const structured = (facts: readonly Fact[]): PlacedFact[] =>
     facts.flatMap(fitted).map((fact) => ({ ...fact, structured: true, section: place(), isHeading: false }));
-  const whole = jsonFacts(text);
+  const whole = jsonFacts(wrapped);
   if (whole) return structured(whole);
-  return blocksWithPieces(text).flatMap((block): PlacedFact[] => {
-    const facts = structuredFacts(text, block);
+  const blocks = splitBlocks(wrapped, { frontMatter: false });
+  const text = unwrapped(wrapped, blocks);
+  return blocksWithPieces(text, blocks).flatMap((block): PlacedFact[] => {
+    const facts = structuredFacts(wrapped, block);
     if (facts) return structured(facts);
     const isHeading = block.kind === 'heading' && block.end - block.start <= MAX_SECTION;
     if (isHeading) {
@@ -89,9 +113,10 @@ function factsIn(text: string, title = ''): PlacedFact[] {
     return block.pieces.flatMap(({ leadIn, ...piece }) => {
       const line = text.slice(piece.start, piece.end);
       return cutSpan(text, piece, sizeFor(line), 60).map((span) => {
-        const own = text.slice(span.start, span.end);
+        const own = withTicksRead(text.slice(span.start, span.end));
         const item = own.replace(LIST_MARKER, '');
-        const placed = { ...span, structured: false, section, isHeading };
+        const sentence = span.end - span.start === line.length ? item : undefined;
+        const placed = { ...span, structured: false, section, isHeading, block, sentence };
         return leadIn && needsLeadIn(item, block.kind)
           ? { ...placed, about: leadIn.text, text: completed(leadIn.text, item) }
           : { ...placed, text: own, leadIn: leadIn?.text };

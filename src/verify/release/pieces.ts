@@ -1,8 +1,8 @@
 // Cuts a stream where its sentences end. Where the cuts fall depends on the text alone, never on its chunks.
 import { type Block, piecesOf, splitBlocks } from '../../text/blocks.ts';
 import { ITEM, LIST_MARKER } from '../../text/markers.ts';
-import { tidy } from '../../text/markup.ts';
-import { assertionIn, isPreamble, withoutCitations } from '../claims/asides.ts';
+import { assertionIn } from '../claims/asides.ts';
+import { plainWords } from '../claims/sentences.ts';
 
 /** The splitter looks no further than this past a sentence's end. */
 const LOOKAHEAD = 48;
@@ -52,6 +52,6 @@ function endsOf(text: string, block: Block, from: number): number[] {
 /** A lead-in, a title in bold or a bare "Yes" reads differently once more follows, so it waits, as asides do. */
 function standsAlone(sentence: string): boolean {
   if (/^\*\*[^*]+\*\*:?$/.test(sentence)) return false;
-  const assertion = assertionIn(tidy(withoutCitations(sentence.replace(LIST_MARKER, '').replace(/^>\s*/, ''))));
-  return !/^\W*[a-z]{0,10}\W*$/i.test(assertion.replace(/\p{Lo}/gu, '0')) && !isPreamble(assertion);
+  const assertion = assertionIn(plainWords(sentence.replace(LIST_MARKER, '').replace(/^>\s*/, '')));
+  return !/^\W*[a-z]{0,10}\W*$/i.test(assertion.replace(/\p{Lo}/gu, '0')) && !/[:：]$/.test(assertion);
 }

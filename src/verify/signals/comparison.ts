@@ -1,8 +1,8 @@
 // Sets a claim beside the context word by word, to find what the context lacks or says differently.
-import { backs, type Quantity } from '../../text/quantities.ts';
+import { backs, kindOf, type Quantity } from '../../text/quantities.ts';
 import { isNegation, type Word } from '../../text/words.ts';
 import { LEANS_BACK, type Selection } from '../evidence/select.ts';
-import type { Analysis, Sources, Statement } from '../evidence/sources.ts';
+import { type Analysis, hasWord, type Sources, type Statement } from '../evidence/sources.ts';
 import { LIGHT } from './light-words.ts';
 import { oppositesOf } from './opposites.ts';
 
@@ -21,11 +21,16 @@ export interface WordComparison {
   /** Quantities that the context has nowhere. */
   readonly missing: readonly Quantity[];
   /** Quantities that the nearest statements lack, each with the one that they have in its place. A plain conflict is with a statement that has all of the claim's words. */
-  readonly conflicts: readonly { readonly claimed: Quantity; readonly stated: string; readonly isPlain: boolean }[];
+  readonly conflicts: readonly {
+    readonly claimed: Quantity;
+    readonly stated: string;
+    readonly statement: Statement;
+    readonly isPlain: boolean;
+  }[];
   /** Words that the claim negates and its evidence doesn't, or the reverse. */
   readonly flipped: readonly ClaimWord[];
   /** Words whose opposite the evidence has instead. */
-  readonly opposed: readonly { readonly claimed: Word; readonly stated: string }[];
+  readonly opposed: readonly { readonly claimed: Word; readonly stated: string; readonly statement: Statement }[];
 }
 
 const NEARBY = 10;
@@ -38,6 +43,8 @@ export function compare(
   claim: Analysis,
   question: Analysis,
   denied: boolean,
+  /** Quantities that were worked out, and so need no source. */
+  derived: readonly Quantity[] = [],
 ): WordComparison {
   const nearby = selection.ranked.slice(0, NEARBY).map((index) => sources.statements[index]!);
   const core = selection.core.map((index) => sources.statements[index]!);
@@ -47,19 +54,19 @@ export function compare(
       const asked = question.terms.has(word.stem);
       const isName = /^\p{Lu}/u.test(claim.text[word.start]!) && word.start > 0 && !LIGHT.has(word.stem);
       const weight = LIGHT.has(word.stem) ? 0.2 : asked ? 0.6 : 1;
-      const isMissing = !sources.holders.has(word.stem) && !sources.prefixes.has(word.form.slice(0, 5));
-      return { ...word, weight, isName, isMissing };
+      return { ...word, weight, isName, isMissing: !hasWord(sources, word) };
     });
 
   const backedBy = (statements: readonly Statement[], claimed: Quantity): boolean =>
     statements.some(({ quantities }) => quantities.some((stated) => backs(stated, claimed)));
-  const missing = claim.quantities.filter((claimed) => !backedBy(sources.statements, claimed));
+  const quantities = claim.quantities.filter((claimed) => !derived.includes(claimed));
+  const missing = quantities.filter((claimed) => !backedBy(sources.statements, claimed));
   const close = core.slice(0, 2).some(({ structured }) => structured) ? nearby : nearby.slice(0, 2);
   // Where a statement has all of the claim's words, a figure can't be borrowed from one about something else.
   const weighty = words.filter(({ weight }) => weight > 0.5);
   const saying = nearby.filter(({ terms }) => weighty.length > 0 && weighty.every(({ stem }) => terms.has(stem)));
   const leaning = nearby.filter(({ text }) => LEANS_BACK.test(text));
-  const conflicts = claim.quantities.flatMap((claimed) => {
+  const conflicts = quantities.flatMap((claimed) => {
     const isMissing = missing.includes(claimed);
     const plain = backedBy([...saying, ...leaning], claimed) ? undefined : rivalOf(claimed, claim, saying);
     if (plain) return { ...plain, isPlain: true };
@@ -70,7 +77,7 @@ export function compare(
   return { words, nearby, missing, conflicts, flipped, opposed: opposedWords(claim, nearby.slice(0, 3)) };
 }
 
-function besideQuantities({ words, quantities }: Analysis): Word[] {
+export function besideQuantities({ words, quantities }: Analysis): Word[] {
   return words.filter((word) => !quantities.some(({ start, end }) => word.start < end && word.end > start));
 }
 
@@ -79,14 +86,12 @@ function rivalOf(
   claimed: Quantity,
   claim: Analysis,
   evidence: readonly Statement[],
-): { claimed: Quantity; stated: string } | undefined {
+): { claimed: Quantity; stated: string; statement: Statement } | undefined {
   const company = ({ words }: Analysis, { start, end }: Quantity): string[] =>
     [
       words.findLast((word) => word.content && word.end <= start),
       words.find((word) => word.content && word.start >= end),
     ].flatMap((word) => word?.stem ?? []);
-  const kindOf = (quantity: Quantity): string | undefined =>
-    quantity.kind === 'amount' ? quantity.unit?.dimension : quantity.kind;
   const own = company(claim, claimed);
   for (const statement of evidence) {
     const rival = statement.quantities.find(
@@ -95,7 +100,7 @@ function rivalOf(
         !claim.quantities.some((other) => backs(stated, other)) &&
         company(statement, stated).some((stem) => own.includes(stem)),
     );
-    if (rival) return { claimed, stated: statement.text.slice(rival.start, rival.end) };
+    if (rival) return { claimed, stated: statement.text.slice(rival.start, rival.end), statement };
   }
   return undefined;
 }
@@ -105,7 +110,8 @@ function opposedWords(claim: Analysis, evidence: readonly Statement[]): WordComp
   return besideQuantities(claim).flatMap((claimed) => {
     if (evidence.some(({ words }) => words.some(({ stem }) => stem === claimed.stem))) return [];
     const opposite = oppositesOf(claimed.stem).find((stem) => stated.has(stem) && !claim.terms.has(stem));
-    return opposite ? { claimed, stated: stated.get(opposite)! } : [];
+    const statement = evidence.find(({ words }) => words.some(({ stem }) => stem === opposite));
+    return opposite && statement ? { claimed, stated: stated.get(opposite)!, statement } : [];
   });
 }
 
@@ -118,15 +124,23 @@ function flippedWords(
   const claimNegates = claim.words.some(({ form }) => isNegation(form)) !== denied;
   const inClaim = negatedIn(claim);
   const inEvidence = evidence.map(negatedIn);
+  const verbs = new Set([claim, ...evidence].flatMap(afterNot));
   return words.filter((word) => {
     const holders = evidence.flatMap((statement, index) => (statement.terms.has(word.stem) ? index : []));
-    if (holders.length === 0 || word.weight < 0.5) return false;
+    if (holders.length === 0 || (word.weight < 0.5 && !verbs.has(word.stem))) return false;
     if (!claimNegates) return holders.every((index) => inEvidence[index]!.has(word.stem));
     return (
       (denied || inClaim.has(word.stem)) &&
       holders.every((index) => !evidence[index]!.words.some(({ form }) => isNegation(form)))
     );
   });
+}
+
+/** The words that stand straight after a "not": a negation counts on those even if they are light, as "offered" is. */
+function afterNot({ words }: Analysis): string[] {
+  return words
+    .filter((_, index) => /^(?:not|t|never|cannot)$/.test(words[index - 1]?.form ?? ''))
+    .map(({ stem }) => stem);
 }
 
 function negatedIn({ text, words }: Analysis): Set<string> {
