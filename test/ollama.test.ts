@@ -77,7 +77,7 @@ describe.runIf(ollama)('a real Ollama', () => {
   });
 
   test('is asked once as a judge, and changes a verdict only by the rules', async () => {
-    const llm = generatorOf('ollama', { maxTokens: 48 });
+    const llm = generatorOf('ollama', { maxTokens: 12, timeoutMs: 280_000 });
     const complete = vi.fn(llm.complete);
     const input = { question, answer: `${TEXT} Visitors park for free.`, context: TEXT };
     const judgedBy = (judge) => createVerifier({ method: 'lexical', judge, judgeBand: judge && [0, 1] }).verify(input);

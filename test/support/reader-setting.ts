@@ -94,7 +94,6 @@ export async function variablesFor(page, code, index) {
         expect,
         passages: [answer],
         tools: [],
-        tenant: 'acme',
         filter: undefined,
       },
       messages: [{ role: 'user', content: question }],
