@@ -1,4 +1,4 @@
-import { identifiersOf } from '../text/words.ts';
+import { identifiersOf, mentions } from '../text/words.ts';
 
 interface Source {
   readonly documentId: string;
@@ -12,12 +12,10 @@ const MEASURE = /^[\d.]+-[a-z]+$/;
 
 /** Warns of the question's identifiers that the evidence lacks: to a model, one error code is much like the next. */
 export function unmentionedWarnings(question: string, evidence: readonly Source[]): string[] {
-  const isMentioned = (identifier: string): boolean => {
-    const spelling = new RegExp(`(?<!\\d)${[...identifier].join('[-_./, ]?')}(?!\\d)`, 'i');
-    return evidence.some(({ documentId, title, about, text }) =>
-      spelling.test([documentId, title, about, text].join('\n')),
+  const isMentioned = (identifier: string): boolean =>
+    evidence.some(({ documentId, title, about, text }) =>
+      mentions([documentId, title, about, text].join('\n'), identifier),
     );
-  };
   const words = new Set(question.match(/[a-z\d]+(?:[-_./][a-z\d]+)*/gi));
   const missing = [...words].filter((word) => !MEASURE.test(word) && !identifiersOf(word).every(isMentioned));
   if (missing.length === 0) return [];

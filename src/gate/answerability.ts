@@ -7,6 +7,7 @@ import type { Reader } from '../core/models.ts';
 import { isForeign } from '../text/language.ts';
 import { type Readable, readPassage } from './read-passage.ts';
 import { SUPPORTING_SIGMA } from './sigma.ts';
+import { unmatchedNames } from './unknown-names.ts';
 import { answers, type ModelVeto, type Veto } from './veto.ts';
 
 export interface AnswerReport {
@@ -32,7 +33,7 @@ export interface Conclusion<P> extends AnswerReport {
   readonly judgements: ReadonlyMap<P, AnswerJudgement>;
   /** With `requireAnswer`, the words that answer. The offsets index the passage's text. */
   readonly answer?: Span & { readonly passage: P };
-  /** Why the model stayed off, where it was to be on. */
+  /** Why the model wasn't asked, where it was to be on. */
   readonly warning?: string;
 }
 
@@ -51,11 +52,13 @@ interface Found<P> {
   readonly question?: string;
   readonly passed: readonly P[];
   readonly missed: readonly P[];
+  /** Whether any document mentions a name, where that can be looked up. */
+  readonly isKnown?: (name: string) => Promise<boolean>;
 }
 
 /** The last word on the passages that passed, and the reason for a refusal. */
 export async function conclude<P extends Passage>(
-  { question = '', passed, missed }: Found<P>,
+  { question = '', passed, missed, isKnown }: Found<P>,
   veto: Veto | undefined,
   options: CallOptions & { readonly maxResults?: number },
 ): Promise<Conclusion<P>> {
@@ -72,6 +75,12 @@ export async function conclude<P extends Passage>(
   if ('reader' in veto) {
     const answer = await findSpan(veto.reader, question, evidence, options);
     return answer ? { ...open, answer } : { ...refused, misses: evidence };
+  }
+
+  const wording = passed.map(({ context, text }) => context + text).join('\n');
+  for (const name of isKnown ? unmatchedNames(question, wording) : []) {
+    if (await isKnown!(name)) continue;
+    return { ...(answers(0, veto.threshold) ? open : refused), answerProbability: 0, warning: `No document mentions ${name}.` };
   }
 
   const untrained = untrainedFor(question, passed[0]!);

@@ -9,6 +9,7 @@ import { cutSpan } from '../text/blocks.ts';
 import { plainText } from '../text/markup.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { keywordsOf, wordsOf } from '../text/words.ts';
+import { type Narrowed, narrowToNamedRows } from './named-rows.ts';
 
 export interface Readable {
   /** The document's own words. */
@@ -27,9 +28,11 @@ const WINDOWS_READ = 4;
 export async function readPassage(
   model: Marker,
   question: string,
-  { text, body, context }: Readable,
+  passage: Readable,
   options: CallOptions,
 ): Promise<AnswerJudgement> {
+  const narrowed = narrowToNamedRows(question, passage);
+  const { body, context } = narrowed;
   const windows = windowsOf(question, body);
   const pairs = windows.map(({ start, end }) => [question, context + body.slice(start, end)] as const);
   const markings = await model.mark(pairs, options);
@@ -39,7 +42,7 @@ export async function readPassage(
   const tokens = markings[index]!.tokens.flatMap(({ start, end, logit }) =>
     start < context.length ? [] : { start: start + shift, end: end + shift, logit },
   );
-  return { probability, sentences: scoreSentences(text, body, tokens) };
+  return { probability, sentences: scoreSentences(passage.text, narrowed, tokens) };
 }
 
 /** Those with most of the question's words. */
@@ -55,11 +58,12 @@ function windowsOf(question: string, body: string): Span[] {
 }
 
 /** `body` lacks the markup and boilerplate of `text`, so each sentence is found in it by its words. */
-function scoreSentences(text: string, body: string, tokens: readonly MarkedToken[]): ScoredSentence[] {
+function scoreSentences(text: string, { body, reworded }: Narrowed, tokens: readonly MarkedToken[]): ScoredSentence[] {
   const read = wordsOf(body);
   let next = 0;
   return splitSentences(text).flatMap((sentence) => {
-    const words = wordsOf(plainText(text.slice(sentence.start, sentence.end)));
+    const plain = plainText(text.slice(sentence.start, sentence.end));
+    const words = wordsOf(reworded.get(plain) ?? plain);
     if (words.length === 0 || text[sentence.start] === '#') return [];
     const first = read.findIndex((_, at) => at >= next && words.every(({ form }, i) => read[at + i]?.form === form));
     if (first < 0) return [];

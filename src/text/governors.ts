@@ -2,19 +2,17 @@
 import type { Span } from '../core/document.ts';
 import { type Block, piecesOf } from './blocks.ts';
 import { LIST_MARKER } from './markers.ts';
-import { isRule } from './tables.ts';
+import { isRecord, isRule } from './tables.ts';
 
 /** In characters: how far a header or an outer item is looked for. */
 const REACH = 4000;
 const MOST_HEADER_ROWS = 3;
 /** How many blocks of one table or procedure may lie between a piece and its lead-in. */
 const LONGEST_RUN = 500;
-/** "Plan: Basic; Seats: 5", as the readers write a row. */
-const RECORD = /^[^:;\n]{1,200}: [^\n]{0,400}?; [^:;\n]{1,200}: /;
 const ANNOUNCES = /[:：?？]\W{0,3}$|^(\*\*|__)[^*_]+\1$/;
 
 export function isRows(text: string, { kind, start, end }: Block): boolean {
-  return kind === 'table' || (kind === 'paragraph' && RECORD.test(text.slice(start, Math.min(end, start + 900))));
+  return kind === 'table' || (kind === 'paragraph' && isRecord(text.slice(start, Math.min(end, start + 900))));
 }
 
 /** The index of the block that opens the table, or the steps and their code, which `blocks[index]` is part of. */

@@ -1,5 +1,6 @@
 import type { Span } from '../core/document.ts';
 import { trimSpan } from './sentences.ts';
+import { keywordsOf, wordsOf } from './words.ts';
 
 export interface Cell extends Span {
   readonly text: string;
@@ -33,4 +34,21 @@ export function isRule(line: string): boolean {
 /** A cell with an amount, a date or the like, and no words. */
 export function isFigure(text: string): boolean {
   return /\d/.test(text) && !/\p{L}/u.test(text);
+}
+
+/** "Plan: Basic; Seats: 5", as the readers write a row. */
+export function isRecord(line: string): boolean {
+  return /^[^:;\n]{1,200}: [^\n]{0,400}?; [^:;\n]{1,200}: /.test(line);
+}
+
+/** Whether a question, given as its stems, has every word of a row's first value. */
+export function namesRow(asked: ReadonlySet<string>, row: string): boolean {
+  const first = row.startsWith('|') ? (cellsOf(row, '|')[0]?.text ?? '') : row.split(';', 1)[0]!.split(': ').at(-1)!;
+  const stems = keywordsOf(first);
+  return stems.length > 0 && stems.every((stem) => asked.has(stem));
+}
+
+/** A row that holds sentences may answer a question that doesn't name it. */
+export function isProse(row: string): boolean {
+  return wordsOf(row).filter(({ content, form }) => !content && !/^(?:yes|no|.)$/.test(form)).length >= 3;
 }

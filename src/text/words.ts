@@ -67,6 +67,12 @@ export function identifiersOf(text: string): string[] {
     .filter((token) => token.length >= 4 && token.length <= 64 && !/^\d{1,4}(?:s|st|nd|rd|th|am|pm)?$/.test(token));
 }
 
+/** Whether the text has a code or name, in any case and however its parts are joined. */
+export function mentions(text: string, name: string): boolean {
+  const characters = name.match(/[a-z\d]/gi) ?? [];
+  return new RegExp(`(?<!\\d)${characters.join('[-_./, ]?')}(?!\\d)`, 'i').test(text);
+}
+
 /** What the keyword search indexes and looks for. */
 export function searchTerms(text: string): string[] {
   const keywords = keywordsOf(text).filter((stem) => stem.length <= 64);

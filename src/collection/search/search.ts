@@ -20,6 +20,7 @@ import {
 import { resolveSigma, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import { VETO_KEYS, type VetoSettings, validateVeto } from '../../gate/veto.ts';
 import type { Where } from '../../store/store.ts';
+import { identifiersOf } from '../../text/words.ts';
 import { type Collection, rememberUntilWrite } from '../collection.ts';
 import { loadOrFitGate, NOT_ENGLISH } from './gates.ts';
 import { GUARDS, type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
@@ -182,7 +183,10 @@ export async function decideOn(retrieval: Retrieval | undefined, plan: SearchPla
   const passed = await describe(collection, best);
   const missed = await describe(collection, decision.missed.slice(0, MISSES_SHOWN));
   const veto = await loadVeto(collection, gate.method, plan);
-  const conclusion = await conclude({ question, passed, missed }, veto, plan);
+  const isKnown = async (name: string): Promise<boolean> =>
+    (await collection.store.matching([identifiersOf(name)[0] ?? name], { count: 1, where: scope.where }))[0]!.length >
+    0;
+  const conclusion = await conclude({ question, passed, missed, isKnown }, veto, plan);
 
   const { refusal, answerProbability, answerThreshold, answer, warning } = conclusion;
   const show = (passage: Described): Evidence => withJudgement(passage.evidence, conclusion.judgements.get(passage));
