@@ -1,32 +1,20 @@
 // The built command on a folder of 300 AWS pages: which page it cites, what it refuses, and how long it takes.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openSource } from '../src/collection/open-source.ts';
 import { mean, quantile } from '../src/math/statistics.ts';
-import { cachePath } from '../src/models/cache.ts';
 import type { AskResult } from '../src/pipeline/ask.ts';
+import { awsFolder } from './support/aws-folder.ts';
 import { readShared } from './support/data.ts';
-import { corpusRows, models, type QueryRow, queryRows, some } from './support/retrieval.ts';
+import { models, type QueryRow, queryRows, some } from './support/retrieval.ts';
 import { printTable } from './support/table.ts';
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 const REPORT_MEMORY =
   'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
-const folder = cachePath('benchmark-aws-300');
+const folder = awsFolder();
 const questions = queryRows('aws-docs');
-const needed = new Set(questions.flatMap(({ relevant }) => relevant));
-const pages = corpusRows('aws-docs');
-const others = some(
-  pages.filter(({ id }) => !needed.has(id)),
-  300 - needed.size,
-);
-for (const { id, text } of [...pages.filter((page) => needed.has(page.id)), ...others]) {
-  mkdirSync(dirname(join(folder, id)), { recursive: true });
-  if (!existsSync(join(folder, id))) writeFileSync(join(folder, id), text);
-}
 // Fills the command's own cached index from the benchmarks' store of vectors.
 const { index } = await openSource(folder, { embedder: models.embedder }, {});
 const { passages } = await index.count();

@@ -1,44 +1,53 @@
 // A document as it is read for a quotation, and how its pieces relate to the question.
 import type { Span } from '../core/document.ts';
 import { type Block, piecesOf } from '../text/blocks.ts';
+import { isRows } from '../text/governors.ts';
 import { plainText } from '../text/markup.ts';
 import { keywordsOf } from '../text/words.ts';
 
 /** The least that is quoted: a sentence, a row or a line of code. */
 export interface Quotable extends Span {
-  readonly block: Block;
+  /** An index of `blocks`. */
+  readonly block: number;
 }
 
 export interface QuoteSource {
-  readonly question: string;
   readonly text: string;
   readonly blocks: readonly Block[];
+  /** The stems of the question's words. */
+  readonly asked: ReadonlySet<string>;
 }
 
-/** The most characters that are quoted for the sake of one line among them. */
-export const SHORT = 1500;
-export const ASKS_HOW = /\bhow (?:to|do|can|should|would)\b|\b(?:steps|instructions|procedure)\b/i;
+/** The most characters in a quotation. */
+export const LONGEST = 1500;
 
-/** Whether the piece has a word of the question that its heading lacks. If not, its neighbours are as much the answer. */
-export function isSingledOut({ question, text, blocks }: QuoteSource, piece: Quotable): boolean {
-  const heading = blocks.findLast(({ kind, end }) => kind === 'heading' && end <= piece.start);
-  return !hasAll(heading ? sliceOf(text, heading) : '', sharedKeywords(question, sliceOf(text, piece)));
+export function piecesIn({ text, blocks }: QuoteSource, index: number): Quotable[] {
+  const block = blocks[index]!;
+  const pieces = piecesOf(text, isRows(text, block) ? { ...block, kind: 'table' } : block);
+  return pieces.map((span) => ({ ...span, block: index }));
 }
 
-export function sharedKeywords(question: string, words: string): string[] {
-  const own = new Set(keywordsOf(plainText(words)));
-  return keywordsOf(question).filter((stem) => own.has(stem));
+export function stemsIn({ text }: QuoteSource, span: Span): string[] {
+  return keywordsOf(plainText(sliceOf(text, span)));
 }
 
-export function hasAll(words: string, stems: readonly string[]): boolean {
-  const own = new Set(keywordsOf(plainText(words)));
-  return stems.every((stem) => own.has(stem));
-}
-
-export function piecesIn(text: string, block: Block): Quotable[] {
-  return piecesOf(text, block).map((span) => ({ ...span, block }));
+/** The headings that a block stands under, nearest first. */
+export function headingsAbove({ blocks }: QuoteSource, index: number): Block[] {
+  let level = Number.POSITIVE_INFINITY;
+  return blocks
+    .slice(0, index)
+    .reverse()
+    .filter((block) => {
+      if (block.kind !== 'heading' || block.level >= level) return false;
+      level = block.level;
+      return true;
+    });
 }
 
 export function sliceOf(text: string, { start, end }: Span): string {
   return text.slice(start, end);
+}
+
+export function overlap(a: Span, b: Span): boolean {
+  return a.start < b.end && b.start < a.end;
 }

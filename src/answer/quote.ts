@@ -1,172 +1,144 @@
-// Answers without an LLM, by quoting the sentences of the evidence that best answer the question.
+// Answers without an LLM: quotes the sentences that answer, with what governs them.
+import type { ScoredSentence } from '../core/answerability.ts';
 import type { CallOptions } from '../core/call.ts';
 import type { Span } from '../core/document.ts';
 import type { Reranker } from '../core/models.ts';
-import { top } from '../math/top.ts';
-import { splitBlocks } from '../text/blocks.ts';
+import { cutSpan, shift, splitBlocks } from '../text/blocks.ts';
 import { plainText } from '../text/markup.ts';
-import { keywordsOf, negates } from '../text/words.ts';
-import { isLabel, isQuestion, mayBeLabel } from './labels.ts';
-import {
-  ASKS_HOW,
-  hasAll,
-  isSingledOut,
-  piecesIn,
-  type Quotable,
-  type QuoteSource,
-  SHORT,
-  sharedKeywords,
-  sliceOf,
-} from './quote-source.ts';
+import { keywordsOf } from '../text/words.ts';
+import { governorsOf, tellingHeadings } from './governing.ts';
+import { LONGEST, overlap, piecesIn, type Quotable, type QuoteSource, sliceOf, stemsIn } from './quote-source.ts';
 import { withStructure } from './structure.ts';
 
 export interface QuoteRequest {
   readonly question: string;
-  /** The whole document, since a list may run past the passage. */
+  /** The whole document, since a list or table may run past the passage. */
   readonly text: string;
-  readonly passage: Span;
+  /** The best first. Any others are ones that the answerability model also found to answer. */
+  readonly passages: readonly [Span, ...Span[]];
+  /** The answerability model's, where it read the passages. The offsets index the document. */
+  readonly sentences?: readonly ScoredSentence[];
   /** A span that the quotation has to hold. */
   readonly around?: Span;
   readonly isBoilerplate: (sentence: string) => boolean;
 }
 
+/** A range of the document. */
+export interface QuotedPart extends Span {
+  /** False for a heading, lead-in or header. */
+  readonly answers: boolean;
+}
+
+export interface Quotation {
+  readonly text: string;
+  /** In the document's order. */
+  readonly parts: readonly QuotedPart[];
+  /** True when a list, table or paragraph that answers didn't fit. */
+  readonly isCut: boolean;
+}
+
 /** How far around the passage the document's structure is read. */
 const REACH = 200_000;
-const MAX_SENTENCES = 3;
-/** A neighbour within this many logits of the best sentence is quoted too. */
-const CLOSE = 1.5;
-const LEANS_BACK = /^(?:It|They|He|She|This|That|These|Those|However|Otherwise|Then)\b/;
+/** A sentence within this many logits of the best is quoted too. The least that missed no answer in the tuning side of training/data. */
+const MODEL_MARGIN = 3;
+/** The same for a reranker, or for shared words at two each. */
+const PLAIN_MARGIN = 1.5;
 
-/** One unbroken range of the document, so that the answer is a verbatim quotation. */
 export async function chooseQuote(
   request: QuoteRequest,
   reranker: Reranker | undefined,
   options: CallOptions,
-): Promise<Span> {
-  const { question, text, passage, around } = request;
+): Promise<Quotation> {
+  const { question, text, passages, around } = request;
+  const [passage] = passages;
+  const isFound = (span: Span): boolean => passages.some((one) => overlap(one, span));
   const offset = passage.start > REACH ? text.lastIndexOf('\n', passage.start - REACH) + 1 : 0;
-  const blocks = splitBlocks(text.slice(offset, passage.end + REACH)).map((block) => ({
-    ...block,
-    start: block.start + offset,
-    end: block.end + offset,
-  }));
-  const within = (span: Span): boolean => span.start < passage.end && span.end > passage.start;
-  const all = blocks
-    .filter((block) => within(block) && block.kind !== 'heading')
-    .flatMap((block) => piecesIn(text, block).filter(within));
-  const readable = all.filter((piece) => keywordsOf(plainText(sliceOf(text, piece))).length > 0);
+  const blocks = splitBlocks(text.slice(offset, passage.end + REACH)).map((one) => ({ ...one, ...shift(one, offset) }));
+  const source = { text, blocks, asked: new Set(keywordsOf(question)) };
+  const readable = blocks
+    .flatMap((block, index) => (isFound(block) && block.kind !== 'heading' ? piecesIn(source, index) : []))
+    .filter((piece) => isFound(piece) && stemsIn(source, piece).length > 0);
   const own = readable.filter((piece) => !request.isBoilerplate(sliceOf(text, piece)));
-  const pieces = own.length > 0 ? own : readable;
-  if (pieces.length === 0) return passage;
-
-  const scores = await scoresOf(
-    question,
-    pieces.map((piece) => plainText(sliceOf(text, piece))),
-    reranker,
-    options,
-  );
-  const holder = around ? pieces.findIndex(({ end }) => end > around.start) : -1;
-  const best = holder >= 0 ? holder : top(scores, 1)[0]!.index;
+  const marked = await answering(request, source, own.length > 0 ? own : readable, reranker, options);
+  const held = around ? readable.filter((piece) => overlap(piece, around)) : [];
+  const chosen = [...held, ...marked];
   // Text without a sentence's end may run on for pages.
-  if (pieces[best]!.end - pieces[best]!.start > 4 * (passage.end - passage.start)) return passage;
+  if (!chosen[0] || chosen[0].end - chosen[0].start > LONGEST) return { ...joined(text, [passage], []), isCut: false };
 
-  const source = { question, text, blocks };
-  const spans = [best, ...ruleBehind(source, pieces, scores, best)].map((index) => {
-    const piece = pieces[index]!;
-    const chosen =
-      withAnswer(source, piece) ?? wholeParagraph(source, piece) ?? withNeighbours(text, pieces, scores, index);
-    return withStructure(source, chosen[0]!, chosen.at(-1)!);
-  });
-  return { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
+  const isWanted = (piece: Quotable): boolean => own.length === 0 || !request.isBoilerplate(sliceOf(text, piece));
+  const groups = chosen.map((piece) => [
+    ...(held.includes(piece) ? [piece] : []),
+    ...withStructure(source, piece, marked).filter(isWanted),
+  ]);
+  return assemble(
+    source,
+    groups.some(({ length }) => length > 0) ? groups.filter(({ length }) => length > 0) : [chosen],
+  );
 }
 
-async function scoresOf(
-  question: string,
-  sentences: readonly string[],
+/** Takes the groups' pieces in order, each with what governs it, while they fit. The first is taken in any case. */
+function assemble(source: QuoteSource, groups: readonly (readonly Quotable[])[]): Quotation {
+  let [answers, governors]: [Span[], Span[]] = [[], []];
+  const add = (piece: Span, governing: readonly Span[]): boolean => {
+    const grown = [[...new Set([...answers, piece])], [...governors, ...governing]] as [Span[], Span[]];
+    const fits = joined(source.text, ...grown).text.length <= LONGEST;
+    if (fits) [answers, governors] = grown;
+    return fits;
+  };
+  const likely = groups.flat().slice(0, 100);
+  const [isWhole] = groups.map((group) => {
+    const headings = tellingHeadings(source, group[0]!, [...likely, ...governorsOf(source, group[0]!)]);
+    return group.every((piece) => add(piece, [...governorsOf(source, piece), ...headings]));
+  });
+  if (answers.length > 0) return { ...joined(source.text, answers, governors), isCut: !isWhole };
+  const [first] = cutSpan(source.text, groups[0]![0]!, LONGEST, 0);
+  return { ...joined(source.text, [first!], []), isCut: true };
+}
+
+/** The best piece and those that come close to it, best first. */
+async function answering(
+  { question, text, sentences = [] }: QuoteRequest,
+  source: QuoteSource,
+  pieces: readonly Quotable[],
   reranker: Reranker | undefined,
   options: CallOptions,
-): Promise<number[]> {
-  if (sentences.length === 1) return [0];
-  if (reranker && question)
-    return reranker.rerank(
-      sentences.map((passage) => ({ question, passage })),
-      options,
-    );
-  const asked = new Set(keywordsOf(question));
-  return sentences.map((sentence) => 2 * new Set(keywordsOf(sentence).filter((stem) => asked.has(stem))).size);
+): Promise<Quotable[]> {
+  if (pieces.length <= 1) return [...pieces];
+  const logitOf = (piece: Span): number =>
+    Math.max(...sentences.filter((sentence) => overlap(sentence, piece)).map(({ logit }) => logit));
+  const sharedWith = (piece: Span): number =>
+    2 * new Set(stemsIn(source, piece).filter((s) => source.asked.has(s))).size;
+  const isRead = pieces.some((piece) => Number.isFinite(logitOf(piece)));
+  const pairs = pieces.map((piece) => ({ question, passage: plainText(sliceOf(text, piece)) }));
+  const scores = isRead
+    ? pieces.map(logitOf)
+    : reranker && question
+      ? await reranker.rerank(pairs, options)
+      : pieces.map(sharedWith);
+  const ranked = pieces.map((piece, at) => ({ piece, score: scores[at]! })).sort((a, b) => b.score - a.score);
+  const least = ranked[0]!.score - (isRead ? MODEL_MARGIN : PLAIN_MARGIN);
+  return ranked.filter(({ score }) => score >= least).map(({ piece }) => piece);
 }
 
-/**
- * "We don't take cheques" is only the exception to "We take:". Where the best sentence denies, finds the best one that
- * affirms and has all the same words of the question.
- */
-function ruleBehind(
-  { question, text }: QuoteSource,
-  pieces: readonly Quotable[],
-  scores: readonly number[],
-  best: number,
-): number[] {
-  const sentences = pieces.map((piece) => sliceOf(text, piece));
-  const shared = sharedKeywords(question, sentences[best]!);
-  if (shared.length === 0 || negates(question) || !negates(sentences[best]!)) return [];
-  const affirms = (sentence: string): boolean =>
-    !negates(sentence) && !isQuestion(sentence) && hasAll(sentence, shared);
-  const rules = sentences.flatMap((sentence, index) => (affirms(sentence) ? index : []));
-  return rules.sort((a, b) => scores[b]! - scores[a]!).slice(0, 1);
-}
-
-/** A label is answered by the rest of its paragraph or else by the next, even past the end of the passage. */
-function withAnswer({ text, blocks }: QuoteSource, label: Quotable): Quotable[] | undefined {
-  const { block } = label;
-  const isProse = block.kind === 'paragraph';
-  if (!(isProse ? mayBeLabel(sliceOf(text, label)) : block.kind === 'list' && isQuestion(sliceOf(text, label)))) return;
-  const home = label.end < block.end ? block : blocks[blocks.indexOf(block) + 1];
-  if (home?.kind !== block.kind) return;
-  // Lines that end without a full stop are an address or a list, which would mislead if cut short.
-  const mostInProse = /\p{Sentence_Terminal}\W{0,3}$/u.test(text.slice(home.start, home.end).slice(-4))
-    ? MAX_SENTENCES
-    : Infinity;
-  const following = piecesIn(text, home)
-    .filter((piece) => piece.start >= label.end && piece.end - label.end <= SHORT)
-    .slice(0, isProse ? mostInProse : 1)
-    .filter((piece) => plainText(sliceOf(text, piece)) !== '');
-  const nextLabel = following.findIndex((piece, index) => index > 0 && isLabel(sliceOf(text, piece)));
-  return [label, ...(nextLabel < 0 ? following : following.slice(0, nextLabel))];
-}
-
-/** A short paragraph comes whole when its heading is the question, or names the task that the question asks how to do. */
-function wholeParagraph(source: QuoteSource, piece: Quotable): Quotable[] | undefined {
-  const { question, text, blocks } = source;
-  const heading = blocks[blocks.indexOf(piece.block) - 1];
-  if (piece.block.kind !== 'paragraph' || heading?.kind !== 'heading') return;
-  const shared = sharedKeywords(question, sliceOf(text, heading));
-  const isAsked = ASKS_HOW.test(question)
-    ? !isSingledOut(source, piece)
-    : shared.length === keywordsOf(question).length;
-  const sentences = piecesIn(text, piece.block);
-  const fits = sentences.length <= MAX_SENTENCES && piece.block.end - piece.block.start <= SHORT;
-  return shared.length > 0 && isAsked && fits ? sentences : undefined;
-}
-
-function withNeighbours(
-  text: string,
-  pieces: readonly Quotable[],
-  scores: readonly number[],
-  best: number,
-): Quotable[] {
-  /** Whether a sentence goes on from the one before it. In a FAQ, a question starts afresh. */
-  const continues = (index: number): boolean =>
-    pieces[index] !== undefined &&
-    pieces[index - 1]?.block === pieces[index].block &&
-    text.slice(pieces[index - 1]!.end, pieces[index].start).trim() === '' &&
-    !isQuestion(sliceOf(text, pieces[index]));
-  const starts = (index: number): string => text.slice(pieces[index]!.start, pieces[index]!.start + 12);
-  const isClose = (index: number): boolean => scores[index]! >= scores[best]! - CLOSE;
-  let [first, last] = [best, best];
-  while (last - first + 1 < MAX_SENTENCES) {
-    if (continues(first) && (LEANS_BACK.test(starts(first)) || isClose(first - 1))) first--;
-    else if (continues(last + 1) && (isClose(last + 1) || LEANS_BACK.test(starts(last + 1)))) last++;
-    else break;
+/** Neighbours keep the space between them. A gap is a line break within a table or list, and else a blank line. */
+function joined(text: string, answers: readonly Span[], governors: readonly Span[]): Omit<Quotation, 'isCut'> {
+  const spans = [
+    ...answers.map(({ start, end }) => ({ start, end, answers: true })),
+    ...governors.map(({ start, end }) => ({ start, end, answers: false })),
+  ].sort((a, b) => a.start - b.start);
+  const parts: QuotedPart[] = [];
+  let quoted = '';
+  for (const span of spans) {
+    const last = parts.at(-1);
+    const start = Math.max(span.start, last?.end ?? 0);
+    if (start >= span.end) continue;
+    const gap = last ? text.slice(last.end, start) : '';
+    const isNext = gap.length < 200 && gap.trim() === '';
+    const indent = /\n([ \t]*)$/.exec(gap.slice(-40))?.[1];
+    quoted += isNext ? gap : indent !== undefined && !/\n\s*\n/.test(gap) ? `\n${indent}` : '\n\n';
+    if (last && isNext && last.answers === span.answers) parts[parts.length - 1] = { ...last, end: span.end };
+    else parts.push({ ...span, start });
+    quoted += text.slice(start, span.end);
   }
-  return pieces.slice(first, last + 1);
+  return { text: quoted, parts };
 }

@@ -1,66 +1,113 @@
-// Widens a quotation to the list, table or code that it is part of or leads into.
+// Widens a piece that answers to what a reader needs of its paragraph, list, steps, code or table.
 import type { Span } from '../core/document.ts';
-import { type Block, piecesOf } from '../text/blocks.ts';
+import { endOfRun, isRows, leadInOf, startOfRun } from '../text/governors.ts';
 import { LIST_MARKER } from '../text/markers.ts';
-import { ASKS_HOW, isSingledOut, type Quotable, type QuoteSource, SHORT } from './quote-source.ts';
+import { isLabel, isQuestion, mayBeLabel } from './labels.ts';
+import { headingsAbove, LONGEST, piecesIn, type Quotable, type QuoteSource, sliceOf, stemsIn } from './quote-source.ts';
+import { rowsAskedAbout } from './rows.ts';
 
-/** The most characters in a list that comes whole merely because no item stands out. */
-const BRIEF = 500;
+const STEP = /^[*_]{0,2}(?:step (\d{1,2})\b|(\d{1,2})[.)]\s)/i;
+/** A sentence that can't stand without the one before, or that limits it. */
+const LEANS_BACK = /^(?:It|They|He|She|This|That|These|Those|However|Otherwise|Then|But|Except)\b/;
+const CONDITION = /^(?:If|Unless|When)\b/;
 
-/** A list, table or code block comes whole after the sentence that introduces it, and code comes with that sentence. */
-export function withStructure(source: QuoteSource, first: Quotable, last: Quotable): Span {
-  const { question, text, blocks } = source;
-  const index = blocks.indexOf(last.block);
-  const introduces = (block: Block | undefined): boolean =>
-    block?.kind === 'paragraph' && /[:：]\W{0,2}$/.test(text.slice(block.end - 3, block.end));
-  const isStructure = (block: Block | undefined): boolean =>
-    block !== undefined && block.kind !== 'paragraph' && block.kind !== 'heading';
-  /** Steps are often a list broken up by code. */
-  const endOfRun = (start: number): number => {
-    let end = start;
-    while (blocks[start]!.kind === 'list' && isStructure(blocks[end + 1]) && blocks[end + 1]!.kind !== 'table') end++;
-    return blocks[end]!.end;
-  };
-
-  if (last.block.kind === 'paragraph') {
-    const lead = piecesOf(text, last.block)
-      .slice(-2)
-      .find(({ start }) => start >= last.start);
-    const leadsOn = last.end === last.block.end || (lead?.start === last.start && introduces(last.block));
-    return { start: first.start, end: leadsOn && isStructure(blocks[index + 1]) ? endOfRun(index + 1) : last.end };
-  }
-  const fromBlock = (start: number): Span => {
-    const before = blocks[start - 1];
-    const from = introduces(before) ? piecesOf(text, before!).at(-1)! : blocks[start]!;
-    return { start: from.start, end: endOfRun(start) };
-  };
-  const firstStep = ASKS_HOW.test(question) ? firstStepOf(source, index) : undefined;
-  if (firstStep !== undefined && endOfRun(firstStep) - blocks[firstStep]!.start <= SHORT) return fromBlock(firstStep);
-
-  const size = last.block.end - last.block.start;
-  if (size <= SHORT && introduces(blocks[index - 1])) return fromBlock(index);
-  if (last.block.kind === 'code') return last.block;
-  if (last.block.kind === 'table') return size <= SHORT ? last.block : { start: first.start, end: last.end };
-  if (size <= BRIEF && !isSingledOut(source, first) && !isSingledOut(source, last)) return last.block;
-  const end = endOfItem(text, last);
-  const leadsToCode = end === last.block.end && blocks[index + 1]?.kind === 'code';
-  return { start: first.start, end: leadsToCode ? blocks[index + 1]!.end : end };
+/** The pieces that are quoted for the sake of `piece`, the most needed first. `marked` are all that seem to answer. */
+export function withStructure(source: QuoteSource, piece: Quotable, marked: readonly Quotable[]): Quotable[] {
+  const { text, blocks } = source;
+  const block = blocks[piece.block]!;
+  if (isRows(text, block)) return rowsAskedAbout(source, piece.block, marked);
+  const own = block.kind === 'paragraph' ? inProse(source, piece) : inItemOrCode(source, piece);
+  const next = block.kind === 'paragraph' && own.some(({ end }) => end === block.end) ? piece.block + 1 : -1;
+  const steps = stepsAround(source, piece.block);
+  const areShort = steps.length > 0 && steps.at(-1)!.end - steps[0]!.start <= LONGEST;
+  return [piece, ...own, ...(areShort ? steps : []), ...introduced(source, piece, next, marked)];
 }
 
-/** The block that opens the numbered steps which this block is among. */
-function firstStepOf({ text, blocks }: QuoteSource, index: number): number | undefined {
-  for (let at = index; blocks[at]?.kind === 'list' || blocks[at]?.kind === 'code'; at--) {
-    if (/^1[.)]/.test(text.slice(blocks[at]!.start, blocks[at]!.start + 2))) return at;
-  }
-  return undefined;
+function inProse(source: QuoteSource, piece: Quotable): Quotable[] {
+  const sentences = piecesIn(source, piece.block);
+  const wordsAt = (at: number): string => (sentences[at] ? sliceOf(source.text, sentences[at]) : '');
+  const own = sentences.findIndex(({ end }) => end > piece.start);
+  // In a FAQ, one paragraph may hold many entries, each from its label to the next.
+  const label = sentences.findLastIndex((_, at) => at <= own && isLabel(wordsAt(at)));
+  const after = sentences.findIndex((_, at) => at > own && isLabel(wordsAt(at)));
+  const [from, to] = [Math.max(label, 0), after < 0 ? sentences.length : after + Number(!isQuestion(wordsAt(after)))];
+  if (mayBeLabel(wordsAt(own)) || !isSingledOut(source, piece))
+    return [...sentences.slice(own, to), ...sentences.slice(from, own).reverse()];
+
+  let [first, last] = [own, own];
+  while (first > from && LEANS_BACK.test(wordsAt(first))) first--;
+  if (first > from && CONDITION.test(wordsAt(first - 1)) && !CONDITION.test(wordsAt(first))) first--;
+  while (LEANS_BACK.test(wordsAt(last + 1))) last++;
+  // "Run this:" is the rest of the answer when it closes the paragraph.
+  if (last + 2 === sentences.length && /[:：]\W{0,2}$/.test(wordsAt(last + 1))) last++;
+  return [...sentences.slice(first, last + 1), ...(label >= 0 ? [sentences[label]!] : [])];
 }
 
-/** The end of the sentence's line and of the lines nested under it, if they are few. */
-function endOfItem(text: string, { end, block }: Quotable): number {
-  const lineStart = text.lastIndexOf('\n', end - 1) + 1;
-  const [line = '', ...below] = text.slice(lineStart, block.end).split('\n');
-  const depth = line.search(/\S/);
-  const sibling = below.findIndex((other) => LIST_MARKER.test(other) && other.search(/\S/) <= depth);
-  const item = [line, ...(sibling < 0 ? below : below.slice(0, sibling))].join('\n');
-  return lineStart + (item.length <= SHORT ? item : line).trimEnd().length;
+function inItemOrCode(source: QuoteSource, piece: Quotable): Quotable[] {
+  const { text, blocks } = source;
+  const block = blocks[piece.block]!;
+  const pieces = piecesIn(source, piece.block);
+  const isShort = block.end - block.start <= LONGEST;
+  if (block.kind === 'code') return isShort ? pieces : [];
+  const item = itemAround(text, block, piece);
+  const code = item.end === block.end && blocks[piece.block + 1]?.kind === 'code';
+  return [
+    ...pieces.filter(({ start }) => start >= item.start && start < item.end),
+    ...(code ? piecesIn(source, piece.block + 1) : []),
+    ...(isShort && !isSingledOut(source, piece) ? pieces : []),
+  ];
+}
+
+/** What a paragraph's last sentence leads into, which may lie past the end of the passage. */
+function introduced(source: QuoteSource, piece: Quotable, index: number, marked: readonly Quotable[]): Quotable[] {
+  const { text, blocks } = source;
+  const block = blocks[index];
+  if (!block || block.kind === 'heading') return [];
+  if (isRows(text, block)) return rowsAskedAbout(source, index, marked);
+  const steps = stepsAround(source, index);
+  if (steps[0]?.block === index) return steps;
+  if (block.kind !== 'paragraph') return piecesFrom(source, index, endOfRun(text, blocks, index));
+  const last = piecesIn(source, piece.block).at(-1)!;
+  const isOpen = isLabel(sliceOf(text, last)) || (last.start === piece.start && mayBeLabel(sliceOf(text, last)));
+  const sentences = isOpen ? piecesIn(source, index) : [];
+  const next = sentences.findIndex((one, at) => at > 0 && isQuestion(sliceOf(text, one)));
+  return next < 0 ? sentences : sentences.slice(0, next);
+}
+
+/** Whether the piece has a word of the question that its headings and lead-in lack. If not, its neighbours are as much the answer. */
+function isSingledOut(source: QuoteSource, piece: Quotable): boolean {
+  const above = [...headingsAbove(source, piece.block), leadInOf(source.text, source.blocks, piece.block) ?? []].flat();
+  const general = new Set(above.flatMap((span) => stemsIn(source, span)));
+  return stemsIn(source, piece).some((stem) => source.asked.has(stem) && !general.has(stem));
+}
+
+/** All of the numbered steps that a block is among. Code, pictures and remarks may stand between them. */
+function stepsAround(source: QuoteSource, index: number): Quotable[] {
+  const { text, blocks } = source;
+  let [first, last] = [-1, -1];
+  const section = blocks.findLastIndex(({ kind }, at) => at < index && kind === 'heading');
+  for (let at = section + 1; at < blocks.length && blocks[at]!.kind !== 'heading'; at++) {
+    const step = STEP.exec(text.slice(blocks[at]!.start, blocks[at]!.start + 12));
+    if (!step || at <= last) continue;
+    if (first < 0 || Number(step[1] ?? step[2]) <= 1) {
+      if (at > index) break;
+      first = startOfRun(text, blocks, at);
+    }
+    last = endOfRun(text, blocks, at);
+  }
+  return first >= 0 && index <= last ? piecesFrom(source, first, last) : [];
+}
+
+function piecesFrom(source: QuoteSource, first: number, last: number): Quotable[] {
+  return source.blocks.slice(first, last + 1).flatMap((_, at) => piecesIn(source, first + at));
+}
+
+/** From the item's marker to the end of the lines nested under it. */
+function itemAround(text: string, block: Span, piece: Span): Span {
+  const lines = Array.from(sliceOf(text, block).matchAll(/[^\n]+/g))
+    .filter(([line]) => LIST_MARKER.test(line))
+    .map(({ 0: line, index }) => ({ start: block.start + index, depth: line.search(/\S/) }));
+  const own = lines.findLast(({ start }) => start <= piece.start) ?? { start: piece.start, depth: 0 };
+  const sibling = lines.find(({ start, depth }) => start > own.start && depth <= own.depth);
+  return { start: own.start, end: sibling?.start ?? block.end };
 }

@@ -44,6 +44,9 @@ export const SURE = 0.9;
 /** In characters. Anything longer is pasted text. */
 const LONGEST_QUESTION = 300;
 
+/** For a question with a name that no document has. Not 0, since thresholds are fitted on logits. */
+const UNMENTIONED = 0.01;
+
 const PASSAGES_READ = 2;
 /** For a reader. Chosen on other squad2 questions than those that bench/gate.ts reports on. */
 const MIN_MARGIN = 0.5;
@@ -80,7 +83,11 @@ export async function conclude<P extends Passage>(
   const wording = passed.map(({ context, text }) => context + text).join('\n');
   for (const name of isKnown ? unmatchedNames(question, wording) : []) {
     if (await isKnown!(name)) continue;
-    return { ...(answers(0, veto.threshold) ? open : refused), answerProbability: 0, warning: `No document mentions ${name}.` };
+    return {
+      ...(answers(UNMENTIONED, veto.threshold) ? open : refused),
+      answerProbability: UNMENTIONED,
+      warning: `No document mentions ${name}.`,
+    };
   }
 
   const untrained = untrainedFor(question, passed[0]!);

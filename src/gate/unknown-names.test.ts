@@ -15,7 +15,7 @@ test.each(['OPS-4499', 'iPhone'])('a question about %s, which no document mentio
   const question = `What does the printer error ${name} mean?`;
   expect(await index.search(question)).toMatchObject({
     refusal: 'no-answer',
-    answerProbability: 0,
+    answerProbability: 0.01,
     warnings: [`No document mentions ${name}.`],
   });
   expect((await index.search(question, { answerability: false })).hasEvidence).toBe(true);

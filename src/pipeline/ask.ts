@@ -10,13 +10,13 @@ import type { Generator } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { type Question, questionText } from '../core/question.ts';
 import { demandCount, demandKind } from '../core/validate.ts';
-import { markExcerpt } from '../verify/input.ts';
+import { markExcerpts } from '../verify/input.ts';
 import { needsWholeAnswer } from '../verify/release/policy.ts';
 import type { Verifier } from '../verify/verifier.ts';
 import { cite } from './citations.ts';
 import { ECHO } from './create-generator.ts';
 import { createVerifier } from './create-verifier.ts';
-import { quote } from './quote.ts';
+import { quote, quotingIn } from './quote.ts';
 import { type AskOptions, type AskRequest, type ConversationOptions, readRequest } from './request.ts';
 import {
   type AskEvent,
@@ -64,17 +64,15 @@ async function* answer(parts: Parts, request: AskRequest, found: ConversationSea
   const focus = focusOf(asked, question);
   // Only CGS uses them, which a verifier that shows no config may be.
   const logprobs = (verifier.config?.method ?? 'cgs') === 'cgs';
-  const { evidence, excerpt, ...draft } = generator
-    ? {
-        evidence: found.evidence,
-        excerpt: undefined,
-        ...(await write(generator, { question, evidence: found.evidence, logprobs }, call)),
-      }
-    : await quote(collection, focus, found, call);
+  const quotation = generator ? undefined : await quote(collection, focus, found, call);
+  const { evidence, warnings } = quotation ?? { evidence: found.evidence, warnings: [] };
+  const draft = quotation
+    ? { answer: quotation.answer }
+    : await write(generator!, { question, evidence, logprobs }, call);
 
   const exchange = exchangeOf(found, policy, evidence);
-  if (excerpt) markExcerpt(exchange.context, excerpt);
-  const making = { ...draft, found, focus, evidence };
+  markExcerpts(exchange.context, quotation && quotingIn(quotation));
+  const making = { ...draft, found: { ...found, warnings: [...found.warnings, ...warnings] }, focus, evidence };
   if (policy === 'observe')
     return yield { type: 'result', result: observedResult(yield* observe(watch, exchange, draft), making) };
   for await (const event of enforce(watch, exchange, draft, call)) {

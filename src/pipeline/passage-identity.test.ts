@@ -34,3 +34,30 @@ test.each([
   const { citations, evidence } = await createPipeline({ index, verifier }).ask('Which port?');
   expect([citations[0].url, evidence[0].url]).toEqual([url, url]);
 });
+
+const ROWS = Array.from({ length: 200 }, (_, n) => `| Hut${n} | ${n + 300} | ${n + 700} |`);
+const TABLE = `# Huts\n\nIn euros.\n\n| Hut | Rent | Deposit |\n|-|-|-|\n${ROWS.join('\n')}`;
+
+test('the verifier reads a row with the header that its passage lacks', async () => {
+  const index = await indexOf({ id: 'huts.md', text: TABLE });
+  const generator = { id: 'planted', generate: async () => ({ text: 'The deposit of Hut150 is 850.' }) };
+  const { status, citations } = await createPipeline({ index, generator, verifier }).ask('Hut150', { maxResults: 1 });
+  expect([status, citations[0].line]).toEqual(['answered', 157]);
+  const [{ start, end }] = citations;
+  expect(TABLE.slice(start, end)).toBe('Hut150 | 450 | 850');
+});
+
+test('a quotation in parts needs no model, and cites the lines that answer', async () => {
+  const index = await indexOf({ id: 'huts.md', text: TABLE });
+  const entailer = { id: 'absent', entail: () => Promise.reject(new Error('not downloaded')) };
+  const pipeline = createPipeline({ index, verifier: createVerifier({ entailer }) });
+  const { status, answer, citations } = await pipeline.ask('Deposit for Hut7 and Hut150', { maxResults: 1 });
+  expect([status, answer]).toEqual([
+    'answered',
+    `In euros.\n\n| Hut | Rent | Deposit |\n|-|-|-|\n${ROWS[7]}\n${ROWS[150]}`,
+  ]);
+  expect(citations.map(({ line, start, end }) => [line, TABLE.slice(start, end)])).toEqual([
+    [14, ROWS[7]],
+    [157, ROWS[150]],
+  ]);
+});

@@ -14,7 +14,9 @@ import { LIGHT } from './signals/light-words.ts';
 
 /** The findings on each case's claims. */
 export async function examine(cases: readonly Case[], checker: ClaimChecker, call: CallOptions): Promise<Finding[][]> {
-  const findings = cases.map((one) => (one.excerpt ? excerpted(one, one.excerpt) : compareWords(one, checker)));
+  const findings = cases.map((one) =>
+    one.excerpts?.length ? excerpted(one, one.excerpts) : compareWords(one, checker),
+  );
   // With no context, all that a model can add is that a sentence asserts nothing.
   const inquiries = findings
     .flat()
@@ -58,23 +60,20 @@ function wordsInId(id = ''): string | undefined {
     : undefined;
 }
 
-/** An answer that was cut from a passage is its own evidence. */
-function excerpted({ answer }: Case, { passage, start }: Excerpt): Finding[] {
-  const claims = splitClaims(answer, '').filter(({ form }) => form !== 'title');
-  const whole: Claim = {
-    ...trimSpan(answer, 0, answer.length),
-    form: 'statement',
-    assertion: answer,
-    statement: answer,
-    under: [],
-  };
+/** An answer that was cut from the passages is its own evidence. */
+function excerpted({ answer }: Case, excerpts: readonly Excerpt[]): Finding[] {
+  const stated = splitClaims(answer, '').filter(({ form }) => form !== 'title');
   const sources = readSources([]);
-  return (claims.length > 0 ? claims : [whole]).map((claim) => {
-    return {
-      kind: 'quoted',
-      claim,
-      sources,
-      evidence: [{ passage, start: start + claim.start, end: start + claim.end }],
-    };
-  });
+  const findingsOn = (claims: readonly Claim[]): Finding[] =>
+    claims.flatMap((claim): Finding | [] => {
+      const evidence = excerpts.flatMap(({ passage, start, end, at }) => {
+        const own = { start: Math.max(start, start + claim.start - at), end: Math.min(end, start + claim.end - at) };
+        return own.start < own.end ? { passage, ...own } : [];
+      });
+      return evidence.length > 0 ? { kind: 'quoted', claim, sources, evidence } : [];
+    });
+  const findings = findingsOn(stated);
+  if (findings.length > 0) return findings;
+  const span = trimSpan(answer, 0, answer.length);
+  return findingsOn([{ ...span, form: 'statement', assertion: answer, statement: answer, under: [] }]);
 }

@@ -1,3 +1,4 @@
+import type { Span } from '../core/document.ts';
 import { checkLimit, type Limits } from '../core/limits.ts';
 import { demand } from '../core/validate.ts';
 import { sum } from '../math/statistics.ts';
@@ -21,19 +22,33 @@ export interface Case extends Pick<VerifyInput, 'answer' | 'logprobs'> {
   readonly ids?: readonly (string | undefined)[];
   readonly titles?: readonly (string | undefined)[];
   /** Where the answer was cut from, if it is `ask`'s own quotation. */
-  readonly excerpt?: Excerpt;
+  readonly excerpts?: readonly Excerpt[];
 }
 
-export interface Excerpt {
+/** A range of a passage that the answer has too, from the offset `at`. */
+export interface Excerpt extends Span {
   readonly passage: number;
-  readonly start: number;
+  readonly at: number;
 }
 
-const EXCERPTS = new WeakMap<object, Excerpt>();
+export interface Quoting {
+  readonly answer: string;
+  readonly excerpts: readonly Excerpt[];
+}
 
-/** Says where in this context `ask` cut its answer, with what governs it, so that checking that answer needs no model. */
-export function markExcerpt(context: VerifyInput['context'], excerpt: Excerpt): void {
-  if (typeof context !== 'string') EXCERPTS.set(context, excerpt);
+const QUOTINGS = new WeakMap<object, Quoting>();
+
+/**
+ * Says where in this context `ask` cut its answer, so that checking that answer needs no model. What lies between the
+ * excerpts is the document's own headings, lead-ins and headers.
+ */
+export function markExcerpts(context: VerifyInput['context'], quoting: Quoting | undefined): void {
+  if (quoting && typeof context !== 'string') QUOTINGS.set(context, quoting);
+}
+
+/** The mark, for passing to another thread with the context. */
+export function quotingOf(context: VerifyInput['context']): Quoting | undefined {
+  return QUOTINGS.get(context as object);
 }
 
 const MAX_NAME = 2000;
@@ -82,8 +97,10 @@ export function caseOf(input: VerifyInput, limits: Partial<Limits> | undefined):
       const value: unknown = typeof passage === 'string' ? undefined : passage[key];
       return typeof value === 'string' || typeof value === 'number' ? String(value).slice(0, MAX_NAME) : undefined;
     });
-  const marked = EXCERPTS.get(context as object);
-  const excerpt =
-    marked && answer.trim() && passages[marked.passage]?.startsWith(answer, marked.start) ? marked : undefined;
-  return { question, answer, passages, ids: each('id'), titles: each('title'), excerpt, logprobs };
+  const marked = quotingOf(context);
+  const isCopied = ({ passage, start, end, at }: Excerpt): boolean =>
+    answer.startsWith(passages[passage]!.slice(start, end), at);
+  const excerpts =
+    marked?.answer === answer && answer.trim() && marked.excerpts.every(isCopied) ? marked.excerpts : undefined;
+  return { question, answer, passages, ids: each('id'), titles: each('title'), excerpts, logprobs };
 }

@@ -8,7 +8,11 @@ import { loggedGate } from './log-row.ts';
 import type { Exchange, Watch } from './watch.ts';
 
 export function exchangeOf(found: ConversationSearch, policy: Exchange['policy'], evidence = found.evidence): Exchange {
-  const context = evidence.map(({ documentId, title, text }) => ({ id: documentId, ...(title && { title }), text }));
+  const context = evidence.map(({ documentId, about, text }) => ({
+    id: documentId,
+    ...(about && { title: about }),
+    text,
+  }));
   return { question: found.searchedQuestion ?? '', context, gate: loggedGate(found), policy };
 }
 

@@ -2,6 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import type { EmbedOptions } from '../../core/models.ts';
 import { createLocalVerifier, type ModelRouter } from '../../pipeline/create-verifier.ts';
+import { markExcerpts, type Quoting, type VerifyInput } from '../../verify/input.ts';
 import { parseBody } from '../schemas/body.ts';
 import { answerCall, type Call, callThread, type ModelReply } from './calls.ts';
 
@@ -23,8 +24,12 @@ async function callModel(name: string, input: unknown, options: Partial<EmbedOpt
 }
 
 const toMainThread = ((name: string) => callModel.bind(null, name)) as ModelRouter;
+const verifier = createLocalVerifier(workerData, toMainThread);
 const jobs: Record<string, (...args: never[]) => unknown> = {
-  verify: createLocalVerifier(workerData, toMainThread).verify,
+  verify(input: VerifyInput, quoting: Quoting | undefined) {
+    markExcerpts(input.context, quoting);
+    return verifier.verify(input);
+  },
   parseBody,
 };
 

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { LEAVE, ROW, serve } from '../../../test/support/http-server.ts';
 import type { CallOptions, Progress } from '../../core/call.ts';
 import { createVerifier, type VerifierOptions } from '../../pipeline/create-verifier.ts';
+import { markExcerpts } from '../../verify/input.ts';
 import { parseBody } from '../schemas/body.ts';
 import { startTextThreads } from './text-threads.ts';
 
@@ -50,8 +51,11 @@ test("a judge decides a thread's doubtful claims", async () => {
   expect((await verifier.verify(PARAPHRASE)).claims).toMatchObject([{ verdict: 'supported', decidedBy: 'judge' }]);
 });
 
-test("a model's failure keeps its code", async () => {
+test("a model's failure keeps its code, and ask's own quotation needs no model", async () => {
   const { verifier } = startTextThreads({ entailer: '/no/such/folder' });
+  const quoted = { answer: '# Contractors\n\nNo leave.', context: ['No leave. But see below.'] };
+  markExcerpts(quoted.context, { answer: quoted.answer, excerpts: [{ passage: 0, start: 0, end: 9, at: 15 }] });
+  expect((await verifier.verify(quoted)).verdict).toBe('grounded');
   await expect(verifier.verify(PARAPHRASE)).rejects.toMatchObject({ code: 'MODEL_UNAVAILABLE' });
 });
 

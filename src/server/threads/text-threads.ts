@@ -7,6 +7,7 @@ import type { CallOptions } from '../../core/call.ts';
 import { packageFile } from '../../models/package-file.ts';
 import { createLocalVerifier, type Verifier, type VerifierOptions } from '../../pipeline/create-verifier.ts';
 import { withJudge } from '../../pipeline/with-judge.ts';
+import { quotingOf } from '../../verify/input.ts';
 import { parseBody, type ReadBody } from '../schemas/body.ts';
 import { answerCall, type Call, callThread, type ModelReply, ThreadStopped } from './calls.ts';
 
@@ -97,7 +98,10 @@ export function startTextThreads({ judge, judgeBand, ...options }: VerifierOptio
   }
 
   return {
-    verifier: withJudge({ ...local, verify: (input, call = {}) => run(call, 'verify', input) }, { judge, judgeBand }),
+    verifier: withJudge(
+      { ...local, verify: (input, call = {}) => run(call, 'verify', input, quotingOf(input.context)) },
+      { judge, judgeBand },
+    ),
     readBody: (kind, bytes, signal) =>
       bytes.length <= SMALL_BODY_BYTES
         ? parseBody(kind, bytes)

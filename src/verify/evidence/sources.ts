@@ -93,7 +93,14 @@ export function hasWord({ holders, stems }: Sources, { form, stem }: Word): bool
 type PlacedFact = Fact & Pick<Statement, 'structured' | 'section' | 'isHeading' | 'leadIn' | 'block' | 'sentence'>;
 
 function factsIn(wrapped: string, title = ''): PlacedFact[] {
-  const path = [title];
+  // A passage that starts within a table has the header in its title.
+  const header = title.split('\n').filter((line) => line.startsWith('|'));
+  const path = [
+    title
+      .split('\n')
+      .filter((line) => !header.includes(line))
+      .join(' > '),
+  ];
   const place = (): string => [...new Set(path.filter(Boolean))].join(' > ').slice(-MAX_SECTION);
   const structured = (facts: readonly Fact[]): PlacedFact[] =>
     facts.flatMap(fitted).map((fact) => ({ ...fact, structured: true, section: place(), isHeading: false }));
@@ -102,7 +109,7 @@ function factsIn(wrapped: string, title = ''): PlacedFact[] {
   const blocks = splitBlocks(wrapped, { frontMatter: false });
   const text = unwrapped(wrapped, blocks);
   return blocksWithPieces(text, blocks).flatMap((block): PlacedFact[] => {
-    const facts = structuredFacts(wrapped, block);
+    const facts = (block.start === 0 && rowsBelow(header, wrapped, block)) || structuredFacts(wrapped, block);
     if (facts) return structured(facts);
     const isHeading = block.kind === 'heading' && block.end - block.start <= MAX_SECTION;
     if (isHeading) {
@@ -123,6 +130,13 @@ function factsIn(wrapped: string, title = ''): PlacedFact[] {
       });
     });
   });
+}
+
+function rowsBelow(header: readonly string[], text: string, { kind, end }: Block): Fact[] | undefined {
+  if (header.length === 0 || kind !== 'table') return undefined;
+  const above = `${header.join('\n')}\n`;
+  const facts = tableFacts(above + text.slice(0, end))?.filter(({ start }) => start >= above.length);
+  return facts?.map((fact) => ({ ...fact, ...shift(fact, -above.length) }));
 }
 
 function structuredFacts(text: string, block: Block): Fact[] | undefined {

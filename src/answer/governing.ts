@@ -1,0 +1,36 @@
+// What is quoted with an answer because the answer would mislead, or be of no use, without it.
+import type { Span } from '../core/document.ts';
+import { headerOf, leadInOf, outerItemsOf } from '../text/governors.ts';
+import { headingsAbove, type Quotable, type QuoteSource, sliceOf, stemsIn } from './quote-source.ts';
+
+/** A link whose address is defined elsewhere: [text][name], [name][] or [name]. */
+const REFERENCE = /\[([^[\]\n]{1,200})\](?![(:]|\[[^\]])/g;
+
+/** A piece's header, the items that it is nested in, its lead-in, and the addresses and footnotes that it refers to. */
+export function governorsOf(source: QuoteSource, piece: Quotable): Span[] {
+  const { text, blocks } = source;
+  const block = blocks[piece.block]!;
+  const names = Array.from(sliceOf(text, piece).matchAll(REFERENCE), ([, name]) => name!.toLowerCase());
+  const definitions = names.length > 0 ? Array.from(text.matchAll(/^\[([^[\]\n]{1,200})\]: .*\S/gm)) : [];
+  return [
+    headerOf(text, block) ?? [],
+    outerItemsOf(text, block, piece.start),
+    leadInOf(text, blocks, piece.block) ?? [],
+    definitions.flatMap(({ 0: line, 1: name, index }) =>
+      names.includes(name!.toLowerCase()) ? { start: index, end: index + line.length } : [],
+    ),
+  ].flat();
+}
+
+/**
+ * The headings that say something which neither the question nor the quotation does. The page's title names a broad
+ * subject, so from above other headings it counts only for a year, a version or the like.
+ */
+export function tellingHeadings(source: QuoteSource, piece: Quotable, quoted: readonly Span[]): Span[] {
+  const said = new Set([...source.asked, ...quoted.flatMap((span) => stemsIn(source, span))]);
+  return headingsAbove(source, piece.block).filter((heading, distance) => {
+    const unsaid = stemsIn(source, heading).filter((stem) => !said.has(stem));
+    const isTitle = distance > 0 && heading === source.blocks[0];
+    return unsaid.some((stem) => !isTitle || /\d/.test(stem));
+  });
+}
