@@ -3,12 +3,12 @@ import type { CallOptions } from '../core/call.ts';
 import { trimSpan } from '../text/sentences.ts';
 import { keywordsOf } from '../text/words.ts';
 import { assessed, type ClaimChecker } from './checkers/checker.ts';
-import { passageNames } from './citations/miscitations.ts';
 import { type Claim, splitClaims } from './claims/split-claims.ts';
 import { readSources } from './evidence/sources.ts';
 import type { Finding } from './finding.ts';
 import type { Case, Excerpt } from './input.ts';
 import { inquirerFor } from './inquire.ts';
+import { passageNames } from './miscitations.ts';
 import { assertsSomething } from './nothing-to-check.ts';
 import { LIGHT } from './signals/light-words.ts';
 

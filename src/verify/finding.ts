@@ -1,9 +1,10 @@
 import type { Span } from '../core/document.ts';
 import type { Claim } from './claims/split-claims.ts';
-import type { Disagreement } from './evidence/disagreement.ts';
 import type { Selection } from './evidence/select.ts';
-import type { Sources, Statement } from './evidence/sources.ts';
+import type { Sources } from './evidence/sources.ts';
+import type { Disagreement } from './exact/disagreement.ts';
 import type { Reckoning } from './exact/figures.ts';
+import type { Fault } from './fault.ts';
 import type { ClaimEvidence } from './result.ts';
 import type { WordComparison } from './signals/comparison.ts';
 
@@ -16,15 +17,6 @@ export interface Assessment extends Record<'supported' | 'unsupported' | 'contra
   readonly sawAll: boolean;
   /** The words of the answer that the model doubts most, if it can point to words. */
   readonly spans?: readonly Span[];
-}
-
-/** What code found wrong with a claim, whatever a model says. The offsets index the claim's text. */
-export interface Fault {
-  readonly verdict: 'unsupported' | 'contradicted';
-  readonly reason: string;
-  readonly offending: readonly Span[];
-  /** The one that the reason speaks of. */
-  readonly statement?: Statement;
 }
 
 /** A claim that the context doesn't quote, set beside its evidence. */

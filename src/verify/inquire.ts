@@ -1,18 +1,18 @@
 // All that code can find out about one claim, before a model reads it.
 import { keywordsOf, negates } from '../text/words.ts';
 import type { ClaimChecker } from './checkers/checker.ts';
-import { passageNames } from './citations/miscitations.ts';
+import { addressBook, inventedLinks, linksIn, withLabels } from './citations/links.ts';
 import type { Claim } from './claims/split-claims.ts';
-import { disagreementWith } from './evidence/disagreement.ts';
 import { inSourcesNotation } from './evidence/notation.ts';
-import { findQuotation, governorsAbove, misquotation } from './evidence/quotation.ts';
 import { type Selection, selectEvidence } from './evidence/select.ts';
 import { analyse, type Sources } from './evidence/sources.ts';
 import { borrowedTokens, isCopied, unknownNames, type Vocabulary, vocabularyOf } from './exact/code.ts';
+import { disagreementWith } from './exact/disagreement.ts';
 import { reckon } from './exact/figures.ts';
-import { addressBook, inventedLinks, linksIn, withLabels } from './exact/links.ts';
+import { findQuotation, governorsAbove, misquotation } from './exact/quotation.ts';
 import type { Finding, Quoted } from './finding.ts';
 import type { Case } from './input.ts';
+import { passageNames } from './miscitations.ts';
 import { breaksRule, figureFault, supersession } from './overrides.ts';
 import { compare } from './signals/comparison.ts';
 import { wordSignals } from './signals/word-signals.ts';

@@ -1,6 +1,6 @@
 // Which sentences turn out to assert nothing. Where there is a doubt, a sentence stays a claim.
 import type { ClaimChecker } from './checkers/checker.ts';
-import { linksIn } from './exact/links.ts';
+import { linksIn } from './citations/links.ts';
 import type { Finding, Inquiry } from './finding.ts';
 import { FINITE_VERB } from './lead-ins.ts';
 

@@ -3,9 +3,10 @@ import { isLatin } from '../text/language.ts';
 import { keyOf, quantitiesOf } from '../text/quantities.ts';
 import { isNegation } from '../text/words.ts';
 import type { Claim } from './claims/split-claims.ts';
-import type { Disagreement } from './evidence/disagreement.ts';
+import type { Disagreement } from './exact/disagreement.ts';
 import type { Reckoning } from './exact/figures.ts';
-import type { Assessment, Fault, Finding, Inquiry } from './finding.ts';
+import type { Fault } from './fault.ts';
+import type { Assessment, Finding, Inquiry } from './finding.ts';
 import type { WordComparison } from './signals/comparison.ts';
 
 /**

@@ -6,11 +6,11 @@ import { cgsLearner, claimsLearner, type Example, type Learner } from './calibra
 import type { ErrorBound } from './calibration/thresholds.ts';
 import { type CgsModels, judgeByCgs, measureCgs } from './cgs/cgs.ts';
 import type { ClaimChecker } from './checkers/checker.ts';
-import { withMiscitations } from './citations/miscitations.ts';
 import type { VerifierConfig } from './config.ts';
 import { examine } from './examine.ts';
 import type { Case } from './input.ts';
 import { judgeClaim } from './judge-claim.ts';
+import { withMiscitations } from './miscitations.ts';
 import { distrustOtherScripts } from './overrides.ts';
 import { summarise, type Verification } from './result.ts';
 

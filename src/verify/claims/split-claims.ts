@@ -1,8 +1,8 @@
 import type { Span } from '../../core/document.ts';
 import { quantitiesOf } from '../../text/quantities.ts';
 import { keywordsOf, negates } from '../../text/words.ts';
+import { linksIn } from '../citations/links.ts';
 import type { PassageNames } from '../citations/markers.ts';
-import { linksIn } from '../exact/links.ts';
 import { completed, DANGLING, FINITE_VERB, needsLeadIn } from '../lead-ins.ts';
 import { assertionIn } from './asides.ts';
 import { hasPronoun, resolvePronoun } from './pronouns.ts';

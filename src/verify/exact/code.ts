@@ -1,7 +1,7 @@
 // Code is compared token by token: `--skip-cache` is not `--no-cache`, however alike they read.
 import type { Span } from '../../core/document.ts';
 import { FENCE_LINES } from '../../text/markers.ts';
-import type { Fault } from '../finding.ts';
+import type { Fault } from '../fault.ts';
 
 interface Token extends Span {
   readonly text: string;

@@ -1,10 +1,10 @@
 // Whether the passages that a claim cites are the ones that back it. No verdict depends on this.
-import { shift } from '../../text/blocks.ts';
-import { analyse, type Sources } from '../evidence/sources.ts';
-import type { Finding } from '../finding.ts';
-import type { Case } from '../input.ts';
-import type { ClaimResult, Miscitation } from '../result.ts';
-import { markersIn, type PassageNames } from './markers.ts';
+import { shift } from '../text/blocks.ts';
+import { markersIn, type PassageNames } from './citations/markers.ts';
+import { analyse, type Sources } from './evidence/sources.ts';
+import type { Finding } from './finding.ts';
+import type { Case } from './input.ts';
+import type { ClaimResult, Miscitation } from './result.ts';
 
 const MAX_COVERED = 20;
 

@@ -1,10 +1,10 @@
 // Passages that say the same thing differently, and which of them the context calls the newer.
 import { backs, kindOf, type Quantity } from '../../text/quantities.ts';
 import { negates } from '../../text/words.ts';
+import type { Selection } from '../evidence/select.ts';
+import type { Analysis, Sources, Statement } from '../evidence/sources.ts';
 import { besideQuantities } from '../signals/comparison.ts';
 import { LIGHT } from '../signals/light-words.ts';
-import type { Selection } from './select.ts';
-import type { Analysis, Sources, Statement } from './sources.ts';
 
 export interface Disagreement {
   readonly statement: Statement;

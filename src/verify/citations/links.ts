@@ -1,7 +1,7 @@
 // An address is right only if the context has it, letter for letter.
 import type { Span } from '../../core/document.ts';
-import { markersIn, type PassageNames } from '../citations/markers.ts';
-import type { Fault } from '../finding.ts';
+import type { Fault } from '../fault.ts';
+import { markersIn, type PassageNames } from './markers.ts';
 
 interface Link extends Span {
   /** Without what doesn't change where it leads: the scheme, "www.", the host's case and a last slash. */

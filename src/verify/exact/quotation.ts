@@ -4,10 +4,10 @@ import { keyOf, quantitiesOf } from '../../text/quantities.ts';
 import { keywordsOf, wordsOf } from '../../text/words.ts';
 import { plainWords } from '../claims/sentences.ts';
 import type { Claim } from '../claims/split-claims.ts';
-import type { Fault } from '../finding.ts';
+import { LEANS_BACK, type Selection } from '../evidence/select.ts';
+import type { Sources, Statement } from '../evidence/sources.ts';
+import type { Fault } from '../fault.ts';
 import { revisionsOf } from './disagreement.ts';
-import { LEANS_BACK, type Selection } from './select.ts';
-import type { Sources, Statement } from './sources.ts';
 
 export interface Quotation {
   /** Indices of statements: the sentence, and what governs it that the answer doesn't have. */
