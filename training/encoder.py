@@ -65,7 +65,9 @@ class AdaptedEncoder:
         # The heads read only the first token and the second text, so the last block needn't compute the others.
         read = [torch.tensor([0, *example.second]) for example in batch]
         outputs = []
-        for own in self._block(states, self.depth - 1, lengths, read).split([len(tokens) for tokens in read]):
+        for own in self._block(states, self.depth - 1, lengths, read).split_with_sizes(
+            [len(tokens) for tokens in read]
+        ):
             pooled = self._linear(own[0], "pooler.dense")
             classes = self._linear(functional.gelu(pooled) if self.is_deberta else pooled.tanh(), "classifier")
             outputs.append(Output(classes, self._linear(own[1:], "marker")[:, 0]))
@@ -93,9 +95,9 @@ class AdaptedEncoder:
 
     def _block(self, states: Tensor, layer: int, lengths: list[int], asking: list[Tensor]) -> Tensor:
         name = f"encoder.layer.{layer}"
-        kept = torch.cat([own[tokens] for own, tokens in zip(states.split(lengths), asking, strict=True)])
-        queries = self._project(kept, layer, "query").split([len(tokens) for tokens in asking])
-        keys, values = (self._project(states, layer, role).split(lengths) for role in ("key", "value"))
+        kept = torch.cat([own[tokens] for own, tokens in zip(states.split_with_sizes(lengths), asking, strict=True)])
+        queries = self._project(kept, layer, "query").split_with_sizes([len(tokens) for tokens in asking])
+        keys, values = (self._project(states, layer, role).split_with_sizes(lengths) for role in ("key", "value"))
         attended = torch.cat([self._attend(layer, *one) for one in zip(asking, queries, keys, values, strict=True)])
         mixed = self._norm(
             kept + self._linear(attended, f"{name}.attention.output.dense"), f"{name}.attention.output.LayerNorm"
@@ -121,7 +123,7 @@ class AdaptedEncoder:
         return self._linear(states, f"encoder.layer.{layer}.attention.self.{role}{'_proj' if self.is_deberta else ''}")
 
     def _by_head(self, states: Tensor) -> Tensor:
-        return states.unflatten(1, (self.heads, -1)).transpose(0, 1)
+        return torch.unflatten(states, 1, (self.heads, -1)).transpose(0, 1)
 
     def _linear(self, states: Tensor, name: str) -> Tensor:
         tensors = self.trained if f"{name}.weight" in self.trained else self.base
