@@ -33,7 +33,7 @@ export function inquirerFor(one: Case, sources: Sources, checker: ClaimChecker):
     const text = answer.slice(claim.start, claim.end);
     const links = linksIn(text, names);
     const tokens = borrowedTokens(text, /^(?:```|~~~)/.test(text));
-    if (links.length > 0) addresses ??= addressBook([question, ...texts]);
+    if (links.length > 0) addresses ??= addressBook([question, ...texts, ...ids.map((id = '') => `[](${id})`)]);
     if (tokens.length > 0) vocabulary ??= vocabularyOf(texts, question);
     const invention =
       (addresses && inventedLinks(text, links, addresses)) ?? (vocabulary && unknownNames(text, tokens, vocabulary));

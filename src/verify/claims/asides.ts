@@ -7,7 +7,7 @@ const any = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 const run = (words: string): string => `(?: (?:${words.replaceAll(' ', '|')}))*`;
 
 const GIVEN = '(?:given|provided|above|available|retrieved|supplied|structured)';
-const SOURCES = String.raw`(?:(?:the|these|those|this|your|my|any of the) )?(?:${GIVEN} ){0,2}(?:passages?|documents?|documentation|docs|context|sources?|texts?|articles?|information|data|excerpts?|material|knowledge base)(?: \d\b(?:(?:,| and|, and| &) \d\b){0,4})?(?: ${GIVEN}| i have)?`;
+const SOURCES = String.raw`(?:(?:the|these|those|this|your|my|any of the) )?(?:${GIVEN} ){0,2}(?:passages?|documents?|documentation|docs|(?:help )?(?:pages?|articles?)|handbook|guide|manual|context|sources?|texts?|information|data|excerpts?|material|knowledge base)(?: \d\b(?:(?:,| and|, and| &) \d\b){0,4})?(?: ${GIVEN}| i have)?`;
 const I_AM = "(?:i am|i'm)";
 
 const ATTRIBUTION = new RegExp(

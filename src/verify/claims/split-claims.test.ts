@@ -87,6 +87,13 @@ test('"No" denies the statement that "Yes" affirms', () => {
   expect(splitClaims('No.', 'Are pets allowed?')).toMatchObject([{ statement: 'pets are allowed.', denied: true }]);
 });
 
+test('for the trained checker, a bare reply is joined to a sentence that explains it, and to no other', () => {
+  const first = (answer) => splitClaims(answer, 'Is shipping free?', { keepsWhole: true })[0];
+  expect(first('No. Shipping costs $5.')).toMatchObject({ end: 3, statement: 'No, shipping costs $5.', denied: false });
+  expect(first('Yes. Lunch is at noon.').statement).toBe('shipping is free.');
+  expect(first('Yes. Shipping is not free.').statement).toBe('shipping is free.');
+});
+
 test('a pronoun takes the subject before it only where that fits', () => {
   expect(statements('The library opens at 9. It closes at 6.')[1]).toBe('The library closes at 6.');
   expect(statements('The reviews are good. It closes at 6.')[1]).toBe('It closes at 6.');

@@ -54,10 +54,10 @@ export function splitClaims(answer: string, question: string, splitting: Splitti
   const claims: Claim[] = [];
   let previous: Claim | undefined;
   let asked = question;
-  for (const sentence of sentences) {
+  for (const [index, sentence] of sentences.entries()) {
     const { start, end, form, clean, assertion, under } = sentence;
     const reply = replyIn(answer, sentence, asked, keepsWhole);
-    if (reply) claims.push(...reply);
+    if (reply) claims.push(...(keepsWhole && reply.length === 1 ? reply.map((one) => withReason(one, sentences[index + 1])) : reply));
     else if (assertion && form !== 'reference') {
       const bound = underLeadIn(sentence, isKnown);
       // A lead-in that can't stand alone is checked with the items that complete it.
@@ -127,6 +127,16 @@ function restates(assertion: string, statement: string, denied: boolean): boolea
   const lost = asked.filter((stem) => !said.has(stem));
   const repeats = lost.length <= asked.length / 2 && (denied || !lost.some((stem) => /\d/.test(stem)));
   return repeats && (denied ? negates(assertion) || lost.length > 0 : negates(assertion) === negates(statement));
+}
+
+/** The checker reads "No, it starts at $50" far better than a question turned round, so a reply is joined to its reason. */
+function withReason(reply: Claim, next: Asserting | undefined): Claim {
+  if (next?.form !== 'statement' || next.kind !== 'paragraph') return reply;
+  const asked = keywordsOf(reply.statement);
+  const isRelevant = keywordsOf(next.assertion).some((stem) => asked.includes(stem));
+  if (!isRelevant || (!reply.denied && isAtOdds(next.assertion, reply.statement))) return reply;
+  const reason = next.assertion.replace(/^(?!I\b)\p{Lu}(?=[\p{Ll} ])/u, (first) => first.toLowerCase());
+  return { ...reply, statement: `${reply.denied ? 'No' : 'Yes'}, ${reason}`, denied: false };
 }
 
 /** The question's own words, with another figure or a negation: "Yes, it closes at 6" to "Does it close at 8?". */

@@ -11,9 +11,9 @@ const TOKEN = /(?<![\w-])--?[A-Za-z][\w-]*|[A-Za-z_]\w*(?:-\w+)*|\d+(?:\.\d+)*|[
 /** In prose, only what can't be a word: a long flag, or a variable in capitals. */
 const IN_PROSE = /`([^`]+)`|<code>([^<]+)<\/code>|(?<![\w/-])(--[a-z][\w-]+|[A-Z]{2,}(?:_[A-Z\d]+)+)\b/dg;
 const COMMENT = /(?<=^|\s)(?:#|\/\/) .*/gm;
-/** What an example makes up for itself: a blank to fill, a file's name, a sentence in quotation marks. */
+/** What an example makes up for itself: a blank to fill, an id in a path, a file's name, a sentence in quotation marks. */
 const OWN =
-  /<[\w -]+>|\{\{? ?\w+ ?\}\}?|\b(?:your|my|example|sample|foo|xxx)[\w.-]*|[\w.-]{0,40}@?example\.\w+|\/?path\/to\/\S*|(["'])(?:[\w/.-]+\.[a-z]{2,4}|[A-Za-z][a-z,]*(?: [A-Za-z,]+)+[.!?]?)\1/gi;
+  /<[\w -]+>|\{\{? ?\w+ ?\}\}?|\b(?:your|my|example|sample|foo|xxx)[\w.-]*|[\w.-]{0,40}@?example\.\w+|\/?path\/to\/\S*|(?<=\w\/)\d+\b(?!\.)|(["'])(?:[\w/.-]+\.[a-z]{2,4}|[A-Za-z][a-z,]*(?: [A-Za-z,]+)+[.!?]?)\1/gi;
 const DECLARED =
   /\b(?:const|let|var|def|function|class|as|for) \(?([A-Za-z_]\w*)|^[ \t]*([a-z_]\w*) = (?:await |new )?[\w.]+\(|(?<=\()(\w+)\)? =>/gm;
 /** The words of languages and shells, which no product defines. */

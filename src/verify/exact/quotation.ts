@@ -22,8 +22,9 @@ interface Setting {
 }
 
 const CONDITION = /^,? ((?:but )?(?:only|unless|if|provided|as long as) .+)/;
-/** How many statements back a heading or a lead-in is looked for. */
+/** How many statements back a heading is looked for, and a lead-in outside the statement's own list. */
 const REACH = 500;
+const LEAD_IN_REACH = 20;
 const COPIES_TRIED = 10;
 /** A sentence that may take back or limit the one before. */
 const QUALIFIES =
@@ -117,7 +118,7 @@ export function governorsAbove({ statements }: Sources, index: number): number[]
     if (above.block?.kind === 'heading') {
       if (above.block.level < level) governors.push(at);
       [level, hasLeadIn] = [Math.min(level, above.block.level), true];
-    } else if (!hasLeadIn && leadsIn(above, block)) {
+    } else if (!hasLeadIn && (block?.kind === 'list' || index - at <= LEAD_IN_REACH) && leadsIn(above, block)) {
       governors.push(at);
       hasLeadIn = true;
     } else if (at === index - 1 && (LEANS_BACK.test(text) || above.text.endsWith('?'))) governors.push(at);
