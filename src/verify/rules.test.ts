@@ -3,6 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LEXICAL } from './checkers/checker.ts';
 import { trainedChecker } from './checkers/trained.ts';
+import { lastEvent } from './release/outcome.ts';
+import { release } from './release/release.ts';
 import { verifierFrom } from './verifier.ts';
 
 const verifierOf = (checker, method, threshold = 0.5) =>
@@ -289,4 +291,17 @@ describe.each([
     );
     await fc.assert(holds, { seed: 1, numRuns: 80 });
   });
+});
+
+test.each([
+  'No. Parking is $5 a day. Enjoy your stay! Lunch is free. [doc1] Bye.',
+  '<think>Parking is free. Or is it? Let me look again.</think>\n## Fees\n\nYou pay:\n- $5 for parking [2]\n- $7 for lunch',
+])('a stream of %j gets the results of the whole answer', async (answer) => {
+  const mark = async (pairs) =>
+    pairs.map(([, claim]) => ({ probabilities: /Enjoy/.test(claim) ? [0, 0, 0, 1] : [0.9, 0.1, 0, 0], tokens: [] }));
+  const verifier = verifierOf(trainedChecker({ id: 'planted', mark }), 'claims');
+  const input = { question: 'Is parking free?', context: ['Parking costs $5 a day.', 'Lunch is free.'] };
+  const { draft } = await lastEvent(release(verifier, { ...input, answer: [...answer], policy: 'flag' }));
+  expect(draft.verification.claims.length).toBeGreaterThan(1);
+  expect(draft.verification).toEqual(await verifier.verify({ ...input, answer }));
 });

@@ -57,7 +57,10 @@ export function splitClaims(answer: string, question: string, splitting: Splitti
   for (const [index, sentence] of sentences.entries()) {
     const { start, end, form, clean, assertion, under } = sentence;
     const reply = replyIn(answer, sentence, asked, keepsWhole);
-    if (reply) claims.push(...(keepsWhole && reply.length === 1 ? reply.map((one) => withReason(one, sentences[index + 1])) : reply));
+    if (reply)
+      claims.push(
+        ...(keepsWhole && reply.length === 1 ? reply.map((one) => withReason(one, sentences[index + 1])) : reply),
+      );
     else if (assertion && form !== 'reference') {
       const bound = underLeadIn(sentence, isKnown);
       // A lead-in that can't stand alone is checked with the items that complete it.
