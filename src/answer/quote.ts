@@ -39,9 +39,13 @@ export interface Quotation {
 
 /** How far around the passage the document's structure is read. */
 const REACH = 200_000;
-/** A sentence within this many logits of the best is quoted too. The least that missed no answer in the tuning side of training/data. */
-const MODEL_MARGIN = 3;
-/** The same for a reranker, or for shared words at two each. */
+/**
+ * A sentence within this many logits of the best is quoted too, and so is one with more than a slight chance of its own.
+ * Both were chosen on the tuning side of training/data.
+ */
+const MODEL_MARGIN = 2;
+const SLIGHT_CHANCE = -2.5;
+/** The margin for a reranker, or for shared words at two each. */
 const PLAIN_MARGIN = 1.5;
 
 export async function chooseQuote(
@@ -116,7 +120,8 @@ async function answering(
       ? await reranker.rerank(pairs, options)
       : pieces.map(sharedWith);
   const ranked = pieces.map((piece, at) => ({ piece, score: scores[at]! })).sort((a, b) => b.score - a.score);
-  const least = ranked[0]!.score - (isRead ? MODEL_MARGIN : PLAIN_MARGIN);
+  const best = ranked[0]!.score;
+  const least = isRead ? Math.min(best - MODEL_MARGIN, SLIGHT_CHANCE) : best - PLAIN_MARGIN;
   return ranked.filter(({ score }) => score >= least).map(({ piece }) => piece);
 }
 
