@@ -1,5 +1,6 @@
 import { defineConfig, type UserConfig } from 'tsdown';
 import { bundledLicences } from './scripts/bundled-licences.ts';
+import { englishWords } from './scripts/english-words.ts';
 
 const shared = {
   platform: 'node',
@@ -33,6 +34,7 @@ export default defineConfig([
     },
     // Inside dist, all of which a bundler's trace takes along.
     copy: ['adapters'],
+    plugins: [englishWords()],
   },
   // For Jest, which runs no ES module by default.
   {

@@ -15,7 +15,7 @@ export function bundledLicences(fileName: string): Rolldown.Plugin {
   };
 }
 
-function noticeOf(folder: string): string {
+export function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;

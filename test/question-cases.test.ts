@@ -9,9 +9,8 @@ import { rerankingOnce } from '../src/gate/score.ts';
 import { createPipeline, createReranker, openIndex } from '../src/index.ts';
 
 const KNOWN_MISSES = [
-  ...['acronym-1', 'acronym-2', 'acronym-3', 'filename-3', 'long-question-1', 'long-question-2'],
-  ...['multi-question-1', 'multi-question-2', 'multi-question-3', 'summary-1', 'summary-2', 'summary-3'],
-  ...['typo-1', 'typo-2', 'typo-3'],
+  // These are interpreted rightly and pass the gate, and the answerability model then finds no answer.
+  ...['acronym-2', 'multi-question-1', 'multi-question-3'],
   // The answerability model takes lunch for breakfast, and doesn't see that litres say how big a tank is.
   ...['neighbour-2', 'wrong-product-1'],
 ];

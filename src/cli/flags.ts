@@ -2,8 +2,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { IndexOptions } from '../collection/open-index.ts';
 import { GUARDS } from '../collection/search/guard.ts';
+import type { InterpretOptions } from '../collection/search/interpreting.ts';
 import type { Question } from '../collection/search/questions.ts';
 import type { SearchOptions, SearchSettings } from '../collection/search/search.ts';
+import { INTERPRET } from '../conversation/interpret/interpret.ts';
 import { GroundwireError } from '../core/errors.ts';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.ts';
 import { demand } from '../core/validate.ts';
@@ -34,7 +36,7 @@ export interface SourceFlags
   readonly guardSample?: string;
 }
 
-export interface SearchFlags extends SourceFlags, Strictness, Omit<SearchSettings, 'guardSample'> {
+export interface SearchFlags extends SourceFlags, Strictness, Omit<SearchSettings, 'guardSample'>, InterpretOptions {
   readonly where?: string[];
 }
 
@@ -111,6 +113,9 @@ export function addSearchFlags(command: Command): Command {
     .option('--max-results <n>', 'the most passages returned (default 5)', number)
     .option('--min-results <n>', 'with the noise floor, lower sigma until this many pass', number)
     .option('--require-answer', 'demand a surer answer, and show the words that give it')
+    .addOption(
+      new Option('--interpret <what>', 'off searches for the question as typed (default: message)').choices(INTERPRET),
+    )
     .option('--where <key=value>', 'search only documents with this metadata; repeatable', repeated)
     .optionsGroup('Guard:')
     .addOption(new Option('--guard <guard>', 'default: repair').choices(GUARDS))
@@ -167,7 +172,7 @@ export async function readSearchOptions(flags: SearchFlags): Promise<SearchOptio
   }
   return {
     ...{ gate, guard, sigma, falseAlarmRate, maxResults, minResults, leveragePercentile, leveragePool },
-    ...{ answerability, requireAnswer },
+    ...{ answerability, requireAnswer, interpret: flags.interpret },
     where: Object.fromEntries(where),
     guardSample: await questionsIn(flags.guardSample, flags),
     // A run's answers must not depend on how far a calibration has got.

@@ -24,9 +24,9 @@ import {
   type SearchOptions,
   type SearchResult,
   type SearchSettings,
-  search,
   validateSettings,
 } from './search/search.ts';
+import { searchMessage } from './search/search-message.ts';
 
 /** The search settings are defaults, which each question may override. */
 export interface IndexOptions extends CollectionOptions, SearchSettings {}
@@ -116,7 +116,7 @@ export async function openIndexWith(options: IndexOptions, answerability?: Marke
       demandOptions('search', call, SEARCH_KEYS);
       const plan = await planSearch(collection, call);
       validateQuestion(collection, question);
-      return search(collection, question, plan);
+      return searchMessage(collection, question, plan);
     },
     async calibrate(call = {}) {
       demandOptions('calibrate', call, CALIBRATE_KEYS);

@@ -26,6 +26,11 @@ export async function searchFollowUp<Result extends { readonly evidence: readonl
   return { ...found, evidence };
 }
 
+/** The options for a follow-up, which may have been put after the earlier question, and is still only one. */
+export function asFollowUp<Options extends { readonly interpret?: string }>(options: Options): Options {
+  return options.interpret === 'off' ? options : { ...options, interpret: 'words' };
+}
+
 /** Whether the passages name at least half of the subjects. */
 function speakOf(subjects: readonly string[], passages: readonly Passage[]): boolean {
   const named = new Set(passages.flatMap(({ title, text }) => keywordsOf(`${title ?? ''} ${text ?? ''}`)));

@@ -3,6 +3,7 @@ import { collectionOf, type Index } from '../collection/open-index.ts';
 import { validateQuestion } from '../collection/search/questions.ts';
 import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan } from '../collection/search/search.ts';
 import { loadVeto } from '../collection/search/veto.ts';
+import { INTERPRETATION } from '../conversation/interpret/interpret.ts';
 import { fingerprint } from '../core/hash.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
@@ -183,7 +184,7 @@ async function journalFor(
   const { gate, maxResults, minResults, where, guard, guardSample, leveragePercentile, leveragePool } = options;
   const veto = await loadVeto(collection, gate, options);
   const vetoing = veto && ('reader' in veto ? [veto.reader.id] : [veto.model.id, veto.threshold, veto.isRequired]);
-  const gating = [RULE, BANK, sigmas, gate, maxResults, minResults, vetoing, where];
+  const gating = [RULE, BANK, INTERPRETATION, options.interpret, sigmas, gate, maxResults, minResults, vetoing, where];
   return openJournal(
     [contents, stored, gating, [guard, guardSample, leveragePercentile, leveragePool]],
     [(await loadEmbedder(collection))?.id, collection.reranker?.id, vetoing?.[0] as string | undefined],

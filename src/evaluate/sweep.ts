@@ -1,6 +1,8 @@
 import type { Collection } from '../collection/collection.ts';
+import { interpretQuestion } from '../collection/search/interpreting.ts';
 import { embedQuestions, type Question } from '../collection/search/questions.ts';
-import { type Evidence, plainTopK, type SearchPlan, type SearchResult, search } from '../collection/search/search.ts';
+import { type Evidence, plainTopK, type SearchPlan, type SearchResult } from '../collection/search/search.ts';
+import { searchMessage } from '../collection/search/search-message.ts';
 import { questionText } from '../core/question.ts';
 import { evidenceAt } from '../gate/decide.ts';
 import type { Retrieved } from './result.ts';
@@ -20,13 +22,16 @@ export async function sweep(
 ): Promise<Sweep> {
   const [embedded] = await embedQuestions(collection, [asked], options);
   const question = { text: questionText(asked), vector: embedded!.vector };
-  const searchAt = (sigma: number): Promise<SearchResult> => search(collection, question, { ...options, sigma });
+  // With its vector, a question is searched as typed, and needn't be embedded again.
+  const searched = (await interpretQuestion(collection, asked, options)) ? asked : question;
+  const searchAt = (sigma: number): Promise<SearchResult> => searchMessage(collection, searched, { ...options, sigma });
   const loosest = await searchAt(sigmas[0]!);
   // A reader sees other passages at each sigma, as does the answerability model behind the noise floor.
   // `minResults` moves sigma, and the filter ranks out of score order.
   const isReadAnew = collection.reader !== undefined && options.requireAnswer;
   const isJudgedAnew = loosest.method !== 'calibrated' && loosest.answerProbability !== null;
-  const mustSearchEach = isReadAnew || isJudgedAnew || options.minResults || options.guard === 'filter';
+  const hasOneScore = loosest.parts.length === 0 && !loosest.interpreted.includes('document');
+  const mustSearchEach = !hasOneScore || isReadAnew || isJudgedAnew || options.minResults || options.guard === 'filter';
   const bySigma = [loosest.evidence];
   for (const sigma of sigmas.slice(1))
     bySigma.push(mustSearchEach ? (await searchAt(sigma)).evidence : evidenceAt(loosest, loosest.evidence, sigma));

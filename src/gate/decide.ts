@@ -112,13 +112,13 @@ export interface CalibratedVerdict extends Significance {
 /** The calibrated gate's decision. The hits of a refused question are not all reranked, which saves time. */
 export async function judge<H extends Hit>(
   calibration: Calibration,
-  { question, hits: found, widen }: Retrieved<H>,
+  { question, hits: found, widen, chances }: Retrieved<H>,
   options: CallOptions & { readonly reranker?: Reranker; readonly sigma: number },
 ): Promise<CalibratedVerdict & Omit<Decision<H>, 'report'>> {
   const { sigma } = options;
   const reranker = options.reranker && rerankingOnce(options.reranker);
   const [best = NO_HIT] = await scoreTrials(calibration, [{ question, hits: found }], reranker, options);
-  const significance = significanceOf(calibration, best);
+  const significance = significanceOf(calibration, best, chances);
   const verdict = { ...significance, method: 'calibrated', threshold: upperTail(sigma), sigma } as const;
 
   const isOpen = found.length > 0 && passes(verdict.zScore, sigma);
@@ -128,7 +128,7 @@ export async function judge<H extends Hit>(
   const hits = ranked.map(({ hit, score }, place) => {
     // The first hit is as significant as the question was found to be, and no other may look more so.
     const capped = place === 0 ? best : Math.min(best, handicap + score);
-    return { ...hit, ...significanceOf(calibration, capped) };
+    return { ...hit, ...significanceOf(calibration, capped, chances) };
   });
   return { ...verdict, ...partition(hits, evidenceAt(verdict, hits, sigma)) };
 }

@@ -81,9 +81,12 @@ export function validateGateQuestions(options: GateQuestions<unknown> & Strictne
   }
 }
 
-/** Fits the null to the bank's trials, or to the user's own questions, for which the bound is conformal. */
+/**
+ * Fits the null to the bank's trials, or to the user's own questions, for which the bound is conformal. A trial that
+ * `rewords` an earlier one counts as the same question, whose score is the best of them.
+ */
 export async function fitCalibration(
-  trials: readonly Trial[],
+  trials: readonly (Trial & { readonly rewords?: number })[],
   options: CallOptions & { readonly reranker?: Reranker; readonly source: 'bank' | 'own' },
 ): Promise<Calibration> {
   const { reranker, source } = options;
@@ -93,7 +96,12 @@ export async function fitCalibration(
   const firstStage = pairs.map(({ firstStageScore }) => firstStageScore).sort((a, b) => b - a);
   const floor = reranker && source === 'bank' ? (firstStage[BANK_PAIRS] ?? NO_HIT) : NO_HIT;
   const rule = { ...scale, floor, reranker: reranker?.id ?? null };
-  return { ...rule, ...fitNull(await scoreTrials(rule, trials, reranker, options), NULL_RULES[source]) };
+  const scores: number[] = [];
+  for (const [row, score] of (await scoreTrials(rule, trials, reranker, options)).entries()) {
+    const question = trials[row]!.rewords ?? row;
+    scores[question] = Math.max(score, scores[question] ?? score);
+  }
+  return { ...rule, ...fitNull(scores, NULL_RULES[source]) };
 }
 
 /** True when the reranker is sure of answers to over 2% of the "off-topic" questions, so that they aren't that here. */
@@ -108,7 +116,7 @@ export async function measureZScores(
   options: CallOptions,
 ): Promise<number[]> {
   const scores = await scoreTrials(calibration, trials, reranker, options);
-  return scores.map((score) => significanceOf(calibration, score).zScore);
+  return scores.map((score, row) => significanceOf(calibration, score, trials[row]!.chances).zScore);
 }
 
 /** How an answerable question fares, at any sigma and threshold. */

@@ -33,13 +33,14 @@ export function fitNull(
   return { scores, ...rule, tailScale: Math.max(tailScale, 0.05) };
 }
 
-export function significanceOf(distribution: NullDistribution, score: number): Significance {
+export function significanceOf(distribution: NullDistribution, score: number, chances = 1): Significance {
   const { scores, tailRank, tailScale, caution } = distribution;
   const excess = score - scores[tailRank - 1]!;
   const asHigh = scores.findLastIndex((other) => other >= score) + 1;
   const shareOf = (count: number): number =>
     (1 + count + caution * Math.sqrt(count * (1 - count / scores.length))) / (scores.length + 1);
-  const pValue = Math.min(1, excess > 0 ? shareOf(tailRank - 1) * Math.exp(-excess / tailScale) : shareOf(asHigh));
+  const share = excess > 0 ? shareOf(tailRank - 1) * Math.exp(-excess / tailScale) : shareOf(asHigh);
+  const pValue = Math.min(1, chances * share);
   // A score below every off-topic one has p = 1, which has no finite z.
   return { pValue, zScore: zOfUpperTail(Math.min(pValue, 1 - 0.5 / (scores.length + 1))), extrapolated: excess > 0 };
 }

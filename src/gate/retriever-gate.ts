@@ -4,6 +4,7 @@ import type { Marker } from '../core/marker.ts';
 import type { Reranker } from '../core/models.ts';
 import { CALL_KEYS, demandOptions, type Keys } from '../core/options.ts';
 import { demand } from '../core/validate.ts';
+import { isForeign } from '../text/language.ts';
 import { plainText } from '../text/markup.ts';
 import { type AnswerReport, type Conclusion, conclude, type Passage } from './answerability.ts';
 import { type CalibratedVerdict, judge } from './decide.ts';
@@ -49,6 +50,8 @@ export interface GateDecision<H> extends CalibratedVerdict, AnswerReport {
 type CheckOptions = Strictness & VetoSettings & CallOptions;
 
 interface Models {
+  /** Whether the reranker is known to read English only. */
+  readonly isEnglishOnly?: boolean;
   readonly reranker: Reranker | undefined;
   readonly answerability: Marker;
 }
@@ -73,6 +76,9 @@ const GATE_KEYS: Keys<GateOptions> = {
   ...CALL_KEYS,
 };
 const STALE_KEYS: Keys<Parameters<Gate['isStale']>[0]> = { retrieve: true, version: true, ...CALL_KEYS };
+
+const NOT_ENGLISH =
+  "The question or its hits aren't in English, which is all that the default reranker knows, so the gate's rate doesn't hold. Calibrate with `reranker: false` or a multilingual one, and with `offTopic` questions in that language.";
 
 const PROBES = 40;
 /** The gate is stale when more than this share of the probes' best scores has moved. */
@@ -138,7 +144,7 @@ async function decideOnHits<H extends Hit>(
   return { verdict, conclusion: await conclude(found, options.veto, options) };
 }
 
-export function openGate(saved: SavedGate, { reranker, answerability }: Models): Gate {
+export function openGate(saved: SavedGate, { reranker, answerability, isEnglishOnly }: Models): Gate {
   const { calibration, fittedOn, scores } = saved;
   const requirement = `${calibration.reranker}, as when the gate was calibrated`;
   demand((reranker?.id ?? null) === calibration.reranker, 'The reranker', requirement, reranker?.id);
@@ -171,11 +177,12 @@ export function openGate(saved: SavedGate, { reranker, answerability }: Models):
       const trial = { question: fittedOn.text ? question : undefined, hits: given };
       const { verdict, conclusion } = await decideOnHits(calibration, trial, { ...call, reranker, sigma, veto });
       const { evidence, misses, refusal, answerProbability, answerThreshold, warning } = conclusion;
+      const isUnread = isEnglishOnly && (isForeign(question) || isForeign(given[0]?.text ?? ''));
       return {
         ...{ hasEvidence: refusal === null, ...verdict, refusal, answerProbability, answerThreshold },
         evidence: evidence.map(({ hit }) => hit),
         nearestMiss: misses[0]?.hit ?? null,
-        warnings: warning ? [warning] : [],
+        warnings: [isUnread ? NOT_ENGLISH : [], warning ?? []].flat(),
       };
     },
     async isStale(now) {

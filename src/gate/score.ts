@@ -18,6 +18,8 @@ export interface Hit {
 export interface Trial<H extends Hit = Hit> {
   readonly question?: string;
   readonly hits: readonly H[];
+  /** How many searches its message made or chose among. Its p-value is multiplied by that, as Bonferroni does. */
+  readonly chances?: number;
 }
 
 /** Puts similarities on one scale for every embedder: that of off-topic questions' best ones. */

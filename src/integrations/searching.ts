@@ -1,7 +1,7 @@
 // Finds the evidence for a question in a conversation, for the adapters.
 
 import type { SearchResult } from '../collection/search/search.ts';
-import { type Passage, searchFollowUp } from '../conversation/follow-up.ts';
+import { asFollowUp, type Passage, searchFollowUp } from '../conversation/follow-up.ts';
 import { smallTalkReply } from '../conversation/small-talk.ts';
 import { standaloneQuestion, validateMessages } from '../conversation/standalone.ts';
 import type { Message } from '../core/models.ts';
@@ -33,7 +33,11 @@ export function searcherOf<Options>(
     index.search(question, { ...settings, ...call } as Options);
   // A pipeline and a server follow a conversation themselves, and may have an LLM to reword the question.
   if ('ask' in index) return ({ question, ...call }) => search(question, call);
-  return (turn) => inConversation(turn, (question) => search(question, { signal: turn.signal }));
+  return (turn) =>
+    inConversation(turn, (question) => {
+      const call = { ...(question === turn.question ? {} : asFollowUp({ ...settings })), signal: turn.signal };
+      return search(question, call);
+    });
 }
 
 /** Follows a conversation for a gated search that knows only single questions. */

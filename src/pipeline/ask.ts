@@ -2,21 +2,22 @@
 import { generate, generateLive, rewriter } from '../answer/generate.ts';
 import type { Collection } from '../collection/collection.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
-import { decideOn, plainTopK, retrieve, type SearchResult } from '../collection/search/search.ts';
-import { traceGate, traceSearch } from '../collection/search/spans.ts';
-import { searchFollowUp } from '../conversation/follow-up.ts';
+import { plainTopK, type SearchResult } from '../collection/search/search.ts';
+import { searchMessage } from '../collection/search/search-message.ts';
+import { asFollowUp, searchFollowUp } from '../conversation/follow-up.ts';
 import { focusOf, rewordToStandAlone } from '../conversation/standalone.ts';
 import type { Generator } from '../core/models.ts';
 import { demandOptions, type Keys } from '../core/options.ts';
-import { type Question, questionText } from '../core/question.ts';
+import type { Question } from '../core/question.ts';
 import { demandCount, demandKind } from '../core/validate.ts';
 import { markExcerpts } from '../verify/input.ts';
 import { needsWholeAnswer } from '../verify/release/policy.ts';
 import type { Verifier } from '../verify/verifier.ts';
+import { answerableIn, namingUnanswered, questionToAnswer, quoteAsAsked } from './as-asked.ts';
 import { cite } from './citations.ts';
 import { ECHO } from './create-generator.ts';
 import { createVerifier } from './create-verifier.ts';
-import { quote, quotingIn } from './quote.ts';
+import { quotingIn } from './quote.ts';
 import { type AskOptions, type AskRequest, type ConversationOptions, readRequest } from './request.ts';
 import {
   type AskEvent,
@@ -38,21 +39,19 @@ export type { AskEvent, AskOptions, AskResult, Comparison };
 async function* ask(parts: Parts, request: AskRequest): Events {
   if (request.smallTalk) return yield* plainEvents('small-talk', NOT_SEARCHED, request.smallTalk);
   const found = await search(parts, request);
-  if (found.hasEvidence) return yield* parts.answer(parts, request, found);
+  if (found.hasEvidence) return yield* namingUnanswered(parts.answer(parts, request, found));
   await reportUnanswered(parts.watch, exchangeOf(found, request.policy));
   yield* plainEvents('no-evidence', found);
 }
 
-/** Makes the question stand alone, retrieves behind the guard, and has the gate decide. */
+/** Makes the question stand alone, interprets it, retrieves behind the guard, and has the gate decide. */
 async function search({ collection, generator }: Parts, request: AskRequest): Promise<ConversationSearch> {
   const { asked, messages, plan, call } = request;
   const standalone = await rewordToStandAlone(asked, messages, rewriter(generator, asked, messages, call));
   return searchFollowUp(asked, standalone, async (text) => {
     const isFollowUp = text !== asked;
-    const question = isFollowUp ? text : request.question;
-    const retrieval = await traceSearch(() => retrieve(collection, question, plan));
-    const decision = await traceGate(() => decideOn(retrieval, plan));
-    return { ...decision, searchedQuestion: questionText(question) ?? null, isFollowUp };
+    const [question, options] = isFollowUp ? [text, asFollowUp(plan)] : [request.question, plan];
+    return { ...(await searchMessage(collection, question, options)), isFollowUp };
   });
 }
 
@@ -60,11 +59,11 @@ async function search({ collection, generator }: Parts, request: AskRequest): Pr
 async function* answer(parts: Parts, request: AskRequest, found: ConversationSearch): Events {
   const { collection, generator, verifier, watch, write } = parts;
   const { asked, policy, includeDraft, call } = request;
-  const question = found.searchedQuestion ?? '';
-  const focus = focusOf(asked, question);
+  const question = questionToAnswer(asked, found);
+  const focus = focusOf(asked, answerableIn(found));
   // Only CGS uses them, which a verifier that shows no config may be.
   const logprobs = (verifier.config?.method ?? 'cgs') === 'cgs';
-  const quotation = generator ? undefined : await quote(collection, focus, found, call);
+  const quotation = generator ? undefined : await quoteAsAsked(collection, focus, found, call);
   const { evidence, warnings } = quotation ?? { evidence: found.evidence, warnings: [] };
   const draft = quotation
     ? { answer: quotation.answer }
@@ -84,8 +83,8 @@ async function* answer(parts: Parts, request: AskRequest, found: ConversationSea
 }
 
 /** In place of `answer`, for the "echo" generator: a prompt is nothing to verify. */
-async function* showPrompt(_parts: Parts, _request: AskRequest, found: ConversationSearch): Events {
-  const { text } = await ECHO.generate({ question: found.searchedQuestion ?? '', evidence: found.evidence });
+async function* showPrompt(_parts: Parts, { asked }: AskRequest, found: ConversationSearch): Events {
+  const { text } = await ECHO.generate({ question: questionToAnswer(asked, found), evidence: found.evidence });
   yield* plainEvents('unverified', found, text);
 }
 
@@ -150,7 +149,7 @@ export function pipelineOf(index: Index, shared: Pick<Parts, 'generator' | 'veri
       const gated = await resultOf(ask(parts, request));
       const { searchedQuestion, isFollowUp } = gated;
       const nearest = await plainTopK(collection, isFollowUp ? searchedQuestion! : question, k, call);
-      const found = { ...nearest, searchedQuestion: searchedQuestion ?? request.asked, isFollowUp };
+      const found = { ...nearest, searchedQuestion: isFollowUp ? searchedQuestion : request.asked, isFollowUp };
       const flagging = { ...request, policy: 'flag' } as const;
       // Top-k's answer is not the application's, so it stays out of the log.
       const unwatched = { ...parts, watch: new Watch(verifier) };

@@ -12,7 +12,7 @@ export async function calibrateGate(
 ): Promise<Gate & { readonly falseRefusalRate: number | null }> {
   const gate = await fitRetrieverGate(options, (haveText) => {
     const reranker = haveText ? rerankerFrom(options.reranker) : undefined;
-    return { reranker, answerability: createAnswerability(), isVetoUsual: reranker?.id === DEFAULT_MODELS.reranker };
+    return { ...modelsWith(reranker), isVetoUsual: reranker?.id === DEFAULT_MODELS.reranker };
   });
   return traced(gate);
 }
@@ -22,7 +22,11 @@ export function loadGate(json: object, options: { readonly reranker?: Reranker }
   demandOptions('loadGate', options, { reranker: true } satisfies Keys<typeof options>);
   const saved = parseSavedGate(json);
   const reranker = rerankerFrom(options.reranker ?? saved.calibration.reranker ?? false);
-  return traced(openGate(saved, { reranker, answerability: createAnswerability() }));
+  return traced(openGate(saved, modelsWith(reranker)));
+}
+
+function modelsWith(reranker: Reranker | undefined): Parameters<typeof openGate>[1] {
+  return { reranker, answerability: createAnswerability(), isEnglishOnly: reranker?.id === DEFAULT_MODELS.reranker };
 }
 
 function traced<Opened extends Gate>(gate: Opened): Opened {

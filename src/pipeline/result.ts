@@ -6,9 +6,7 @@ import type { Verification } from '../verify/result.ts';
 import type { Citation } from './citations.ts';
 
 export interface ConversationSearch extends SearchResult {
-  /** The question as it was searched: a follow-up is made to stand alone. Null for small talk and a bare vector. */
-  readonly searchedQuestion: string | null;
-  /** True when earlier messages went into it. */
+  /** True when earlier messages went into `searchedQuestion`. */
   readonly isFollowUp: boolean;
 }
 
@@ -56,7 +54,6 @@ interface Making extends Pick<AskResult, 'evidence' | 'citations'>, Pick<Draft, 
 export const NOT_SEARCHED: ConversationSearch = {
   ...NOTHING,
   refusal: null,
-  searchedQuestion: null,
   isFollowUp: false,
 };
 const TRUNCATED = "The answer is incomplete: it reached the LLM's token limit. Raise `maxTokens` or --max-tokens.";

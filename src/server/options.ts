@@ -24,6 +24,7 @@ export function optionsOf(request: AskRequest, defaults: AskOptions): AskOptions
     maxResults: request.maxResults ?? defaults.maxResults,
     answerability: request.answerability ?? defaults.answerability,
     requireAnswer: request.requireAnswer ?? defaults.requireAnswer,
+    interpret: request.interpret ?? defaults.interpret,
     // These two belong to one gate and one guard, and are errors with another.
     minResults: request.minResults ?? (gate === 'noise-floor' ? defaults.minResults : undefined),
     guardSample: (guard ?? 'repair') === 'repair' ? defaults.guardSample : undefined,

@@ -23,3 +23,10 @@ export function isForeign(text: string): boolean {
   const other = forms.filter((form) => OTHER.has(form)).length;
   return other >= Math.max(2, forms.length / 20) && other > 2 * forms.filter((form) => ENGLISH.has(form)).length;
 }
+
+/** For a question too short for `isForeign`: it has none of English's small words, and most of its words are unknown. */
+export function lacksEnglishWords(question: string, isEnglish: (word: string) => boolean): boolean {
+  const words = wordsOf(question).filter(({ form }) => /^\p{L}+$/u.test(form));
+  const unknown = words.filter(({ form }) => !isEnglish(form)).length;
+  return words.length >= 3 && 2 * unknown >= words.length && !words.some(({ form }) => ENGLISH.has(form));
+}

@@ -61,8 +61,13 @@ export function renderSearch(result: SearchResult & Partial<ConversationSearch>)
   return [...passages, ...short, ...searchedFor(result), styled('dim', standingOf(result))].join('\n\n');
 }
 
-function searchedFor({ isFollowUp, searchedQuestion }: Partial<ConversationSearch>): string[] {
-  return isFollowUp ? [`${styled('dim', 'Searched for:')} ${excerpt(searchedQuestion!, 300)}`] : [];
+function searchedFor(result: SearchResult & Partial<ConversationSearch>): string[] {
+  const { isFollowUp, interpreted, parts } = result;
+  if (!isFollowUp && interpreted.every((step) => step === 'document')) return [];
+  return (parts.length > 0 ? parts : [result]).map(({ searchedQuestion, hasEvidence }) => {
+    const outcome = parts.length > 0 && !hasEvidence ? styled('yellow', ' (no evidence)') : '';
+    return `${styled('dim', 'Searched for:')} ${excerpt(searchedQuestion!, 300)}${outcome}`;
+  });
 }
 
 function renderRefusal(result: SearchResult): string {
@@ -106,6 +111,7 @@ function renderPassage(passage: Evidence, spaces: number): string {
 }
 
 function standingOf(result: SearchResult): string {
+  if (result.interpreted.includes('document')) return 'The whole document was asked for, so nothing was gated.';
   return [noiseStandingOf(result), ...(result.answerProbability === null ? [] : [answerStandingOf(result)])].join('\n');
 }
 

@@ -2,6 +2,7 @@ import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Keys } from '../../core/options.ts';
+import { mapPaced } from '../../core/paced.ts';
 import { questionText } from '../../core/question.ts';
 import {
   fitThresholds,
@@ -18,6 +19,7 @@ import { type Collection, loadIndexSettings } from '../collection.ts';
 import type { GateCalibration } from '../settings.ts';
 import { loadOrFitCalibration } from './calibration.ts';
 import { resolveScope } from './guard.ts';
+import { interpretQuestion } from './interpreting.ts';
 import { type EmbeddedQuestion, embedQuestions, type Question, validateQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH } from './retrieve.ts';
 import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan, search } from './search.ts';
@@ -60,7 +62,10 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   validateQuestions(collection, [...answerable, ...(offTopic ?? [])]);
   if (!(await loadIndexSettings(collection)))
     throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents yet. Add some first.');
-  const embedded = await embedQuestions(collection, answerable, plan);
+  // A message is refused only if all its parts are, so a bound for its first part holds for it.
+  const parts = await mapPaced(answerable, async (each) => (await interpretQuestion(collection, each, plan))?.parts[0]);
+  const searched = answerable.map((question, row) => parts[row]?.text ?? question);
+  const embedded = await embedQuestions(collection, searched, plan);
   const isPinning = (offTopic ?? options.maxFalseRefusals ?? sigmaOf(options)) !== undefined;
   if (isPinning) await keepVeto(collection, undefined);
   if (offTopic !== undefined) await keepOffTopic(collection, offTopic, plan);
@@ -73,7 +78,8 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
     throw new GroundwireError('INVALID_INPUT', message);
   }
   const asked = calibration.usesText ? embedded : embedded.map(({ vector }) => ({ vector }));
-  const trials = await findCandidates(scope, asked, GATE_DEPTH, plan);
+  const found = await findCandidates(scope, asked, GATE_DEPTH, plan);
+  const trials = found.map((trial, row) => ({ ...trial, chances: parts[row]?.chances }));
   const reranker = calibration.reranker ? collection.reranker : undefined;
   const zScores = await measureZScores(calibration, trials, reranker, plan);
   const veto = await loadVeto(collection, 'calibrated', plan);
@@ -81,7 +87,7 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   for (const [row, zScore] of zScores.entries())
     outcomes.push({
       zScore,
-      ...(veto && (await tryVeto(collection, veto, embedded[row]!, zScore, plan))),
+      ...(veto && (await tryVeto(collection, veto, { ...embedded[row]!, chances: parts[row]?.chances }, zScore, plan))),
     });
 
   const { answerability, requireAnswer } = plan;
@@ -115,7 +121,7 @@ export async function prepareGate(
 async function tryVeto(
   collection: Collection,
   veto: Veto,
-  question: EmbeddedQuestion,
+  { chances, ...question }: EmbeddedQuestion & { readonly chances?: number },
   zScore: number,
   plan: SearchPlan,
 ): Promise<Omit<Outcome, 'zScore'>> {
@@ -127,7 +133,7 @@ async function tryVeto(
     answerability: 1,
     awaitCalibration: true,
   } as const;
-  const { answerProbability, hasEvidence } = await search(collection, question, open);
+  const { answerProbability, hasEvidence } = await search(collection, question, open, chances);
   return 'reader' in veto ? { vetoed: !hasEvidence } : { answerProbability };
 }
 

@@ -1,8 +1,10 @@
 // Works out what noise looks like in a corpus, stores it there, and renews it when the corpus has changed.
+import { INTERPRETATION } from '../../conversation/interpret/interpret.ts';
 import { type CallOptions, innerCall } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Reranker } from '../../core/models.ts';
+import { mapPaced } from '../../core/paced.ts';
 import { BANK, fitCalibration } from '../../gate/fit.ts';
 import { canPairPassages, fitNoiseFloor, type NoiseFloor, type NoisePassage } from '../../gate/noise-floor.ts';
 import { RULE, rerankingOnce } from '../../gate/score.ts';
@@ -10,6 +12,7 @@ import { stack } from '../../math/vectors.ts';
 import { type Collection, loadEmbedder, remember, rememberUntilWrite } from '../collection.ts';
 import type { GateCalibration } from '../settings.ts';
 import type { SearchScope } from './guard.ts';
+import { interpretQuestion } from './interpreting.ts';
 import { type EmbeddedQuestion, embedQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH, unitVector } from './retrieve.ts';
 
@@ -62,7 +65,7 @@ async function planFor({ collection, key }: SearchScope, hasText: boolean): Prom
   if (!own && !(await loadEmbedder(collection))) return undefined;
   const useText = hasText && (own?.haveText ?? true);
   const reranker = useText ? collection.reranker : undefined;
-  const inputs = fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, key, useText, reranker?.id]);
+  const inputs = fingerprint([RULE, GATE_DEPTH, own?.key ?? BANK_KEY, key, useText, reranker?.id, INTERPRETATION]);
   return { key: `calibration ${inputs}`, source: own ? 'own' : 'bank', useText, reranker };
 }
 
@@ -83,7 +86,9 @@ async function fit(scope: SearchScope, plan: Plan, options: CallOptions): Promis
   const own = source === 'own' ? await settings.get('off-topic questions') : undefined;
   const questions = own ? await embedQuestions(collection, own, options) : await embeddedBank(collection, options);
   const asked = useText ? questions : questions.map(({ vector }) => ({ vector }));
-  const trials = await findCandidates(scope, asked, GATE_DEPTH, options);
+  const reworded = useText ? await rewordingsOf(scope, questions, options) : [];
+  const found = await findCandidates(scope, [...asked, ...reworded], GATE_DEPTH, options);
+  const trials = found.map((trial, row) => ({ ...trial, rewords: reworded[row - asked.length]?.rewords }));
 
   const logitsKey = `logits ${reranker?.id}` as const;
   const logits = new Map(await settings.get(logitsKey));
@@ -93,6 +98,19 @@ async function fit(scope: SearchScope, plan: Plan, options: CallOptions): Promis
   if (reranker) await settings.set(logitsKey, [...logits].slice(-REMEMBERED_LOGITS)).catch(ifReadOnly);
   await settings.set(key, calibration).catch(ifReadOnly);
   return calibration;
+}
+
+/** What a search would make of the questions. They count as typed too, which is how one with a vector is searched. */
+async function rewordingsOf(
+  { collection, where }: SearchScope,
+  questions: readonly EmbeddedQuestion[],
+  { signal }: CallOptions,
+): Promise<(EmbeddedQuestion & { readonly rewords: number })[]> {
+  const found = await mapPaced(questions, ({ text }) => interpretQuestion(collection, text!, { where, signal }));
+  const parts = found.flatMap((each, rewords) => each?.parts.map(({ text }) => ({ text, rewords })) ?? []);
+  const texts = parts.map(({ text }) => text);
+  const embedded = await embedQuestions(collection, texts, { signal });
+  return embedded.map((question, row) => ({ ...question, rewords: parts[row]!.rewords }));
 }
 
 function embeddedBank(collection: Collection, options: CallOptions): Promise<EmbeddedQuestion[]> {

@@ -12,7 +12,7 @@ const NOTHING_TO_CALIBRATE_ON =
   'Bare vectors have no embedder for off-topic questions, so the noise floor decides. Calibrate on off-topic vectors of your own for a false-alarm rate that holds.';
 
 export const NOT_ENGLISH =
-  "The question isn't in English, which is all that the default models know, so the gate's rate doesn't hold, and the answerability model stays off unless an answer is required. Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.";
+  "The question or its passages aren't in English, which is all that the default models know, so the gate's rate doesn't hold, and the answerability model stays off unless an answer is required. Try --embedder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --reranker off, and calibrate on off-topic questions in that language.";
 
 /** `usesText` is false when the question must be searched by its vector alone, as those of the calibration were. */
 export async function loadOrFitGate(
@@ -26,7 +26,7 @@ export async function loadOrFitGate(
     return { method: 'noise-floor', noiseFloor, warnings, usesText: true };
   };
   if (options.gate === 'noise-floor') return byNoiseFloor();
-  const warnings = await languageWarnings(collection, question);
+  const warnings = question && isForeign(question) ? await englishOnlyWarnings(collection) : [];
   if (options.gate === 'off') return { method: 'off', reranker: collection.reranker, warnings, usesText: true };
 
   const hasText = question !== undefined;
@@ -40,8 +40,8 @@ export async function loadOrFitGate(
   return { method: 'calibrated', calibration, isProvisional: !own, reranker, warnings, usesText: calibration.usesText };
 }
 
-async function languageWarnings(collection: Collection, question: string | undefined): Promise<string[]> {
-  if (!question || !isForeign(question)) return [];
+/** For text in another language. None unless a default model is in use. */
+export async function englishOnlyWarnings(collection: Collection): Promise<string[]> {
   const { model } = embedderOptionsOf((await loadIndexSettings(collection))?.embedder ?? '');
   const english = model === DEFAULT_MODELS.embedder || collection.reranker?.id === DEFAULT_MODELS.reranker;
   return english ? [NOT_ENGLISH] : [];

@@ -1,3 +1,4 @@
+import { INTERPRET, type Step } from '../../conversation/interpret/interpret.ts';
 import type { AnswerJudgement } from '../../core/answerability.ts';
 import type { CallOptions } from '../../core/call.ts';
 import type { Location, Metadata, Span } from '../../core/document.ts';
@@ -20,10 +21,12 @@ import {
 import { resolveSigma, STRICTNESS_KEYS, type Strictness, sigmaOf } from '../../gate/sigma.ts';
 import { VETO_KEYS, type VetoSettings, validateVeto } from '../../gate/veto.ts';
 import type { Where } from '../../store/store.ts';
+import { isForeign } from '../../text/language.ts';
 import { identifiersOf } from '../../text/words.ts';
 import { type Collection, rememberUntilWrite } from '../collection.ts';
-import { loadOrFitGate, NOT_ENGLISH } from './gates.ts';
+import { englishOnlyWarnings, loadOrFitGate, NOT_ENGLISH } from './gates.ts';
 import { GUARDS, type GuardOptions, resolveScope, type SearchScope } from './guard.ts';
+import type { InterpretOptions } from './interpreting.ts';
 import { embedQuestions, type Question } from './questions.ts';
 import { type Candidate, distinct, findCandidates, GATE_DEPTH, widen } from './retrieve.ts';
 import { traceGate, traceSearch } from './spans.ts';
@@ -40,7 +43,7 @@ export interface SearchSettings extends Strictness, VetoSettings, GuardOptions {
   readonly awaitCalibration?: boolean;
 }
 
-export interface SearchOptions extends SearchSettings, CallOptions {
+export interface SearchOptions extends SearchSettings, InterpretOptions, CallOptions {
   readonly where?: Where;
 }
 
@@ -56,7 +59,7 @@ export const SETTINGS_KEYS: Keys<SearchSettings> = {
   leveragePercentile: true,
   leveragePool: true,
 };
-export const SEARCH_KEYS: Keys<SearchOptions> = { where: true, ...SETTINGS_KEYS, ...CALL_KEYS };
+export const SEARCH_KEYS: Keys<SearchOptions> = { where: true, interpret: true, ...SETTINGS_KEYS, ...CALL_KEYS };
 
 export interface Evidence extends Span, Location {
   readonly documentId: string;
@@ -91,13 +94,19 @@ export interface SearchResult extends GateReport, AnswerReport {
   readonly shortAnswer: ShortAnswer | null;
   /** "repair" only when vectors were in fact repaired. */
   readonly guard: 'repair' | 'filter' | null;
+  /** What was searched for. Null for small talk and a bare vector. */
+  readonly searchedQuestion: string | null;
+  /** The steps by which that differs from what was typed. With "document", the evidence is the document asked for. */
+  readonly interpreted: readonly Step[];
+  /** The result of each question, where the message had several. */
+  readonly parts: readonly Omit<SearchResult, 'interpreted' | 'parts'>[];
 }
 
 /** Options that have been checked, with every default filled in. */
 export type SearchPlan = SearchOptions & Required<Pick<SearchSettings, 'gate' | 'sigma' | 'maxResults' | 'minResults'>>;
 
 /** A question's candidates, with the gate that is to decide on them. */
-export interface Retrieval extends Retrieved<Candidate> {
+interface Retrieval extends Retrieved<Candidate> {
   readonly scope: SearchScope;
   readonly gate: FittedGate;
   /** The question's words, even where the gate goes by its vector alone. */
@@ -125,6 +134,9 @@ export const NOTHING: SearchResult = {
   answerThreshold: null,
   shortAnswer: null,
   guard: null,
+  searchedQuestion: null,
+  interpreted: [],
+  parts: [],
 };
 
 const judgements = new WeakMap<Evidence, AnswerJudgement>();
@@ -145,18 +157,19 @@ export async function planSearch(collection: Collection, options: SearchOptions)
   return { ...merged, gate, maxResults, minResults };
 }
 
-/** The question must be valid. */
-export async function search(collection: Collection, question: Question, plan: SearchPlan): Promise<SearchResult> {
-  const retrieval = await traceSearch(() => retrieve(collection, question, plan));
-  return traceGate(() => decideOn(retrieval, plan));
-}
-
-/** Finds a question's candidates, behind the guard. Undefined when there is no passage to search. */
-export async function retrieve(
+/** Searches for one valid question, as it is. With more `chances` than one, the gate demands that much more. */
+export async function search(
   collection: Collection,
   question: Question,
   plan: SearchPlan,
-): Promise<Retrieval | undefined> {
+  chances = 1,
+): Promise<SearchResult> {
+  const retrieval = await traceSearch(() => retrieve(collection, question, plan));
+  return traceGate(() => decideOn(retrieval && { ...retrieval, chances }, plan));
+}
+
+/** Finds a question's candidates, behind the guard. Undefined when there is no passage to search. */
+async function retrieve(collection: Collection, question: Question, plan: SearchPlan): Promise<Retrieval | undefined> {
   if (await isEmpty(collection, plan.where)) return undefined;
   const scope = await resolveScope(collection, plan);
   const { text, vector } = (await embedQuestions(collection, [question], plan))[0]!;
@@ -174,7 +187,7 @@ export async function retrieve(
 }
 
 /** Puts the candidates to the gate, and gives the evidence in the documents' own words. */
-export async function decideOn(retrieval: Retrieval | undefined, plan: SearchPlan): Promise<SearchResult> {
+async function decideOn(retrieval: Retrieval | undefined, plan: SearchPlan): Promise<SearchResult> {
   if (!retrieval) return { ...NOTHING, method: plan.gate };
   const { scope, gate, text: question } = retrieval;
   const { collection } = scope;
@@ -190,7 +203,11 @@ export async function decideOn(retrieval: Retrieval | undefined, plan: SearchPla
 
   const { refusal, answerProbability, answerThreshold, answer, warning } = conclusion;
   const show = (passage: Described): Evidence => withJudgement(passage.evidence, conclusion.judgements.get(passage));
-  const { warnings } = decision.report;
+  const nearest = passed[0] ?? missed[0];
+  const isUnread = gate.method === 'calibrated' && question !== undefined && isForeign(nearest?.body ?? '');
+  const warnings = [
+    ...new Set([...decision.report.warnings, ...(isUnread ? await englishOnlyWarnings(collection) : [])]),
+  ];
   return {
     ...NOTHING,
     ...decision.report,
@@ -237,6 +254,7 @@ async function isEmpty(collection: Collection, where: Where | undefined): Promis
 export function validateSettings(options: SearchOptions): void {
   demandOneOf('gate', options.gate, GATES);
   demandOneOf('guard', options.guard, GUARDS);
+  demandOneOf('interpret', options.interpret, INTERPRET);
   demandCount('maxResults', options.maxResults, 1);
   demandCount('minResults', options.minResults, 0);
   demandCount('leveragePool', options.leveragePool, 1);
@@ -256,7 +274,7 @@ export function validateSettings(options: SearchOptions): void {
 
 type Described = Passage & { readonly evidence: Evidence };
 
-async function describe(collection: Collection, candidates: readonly Scored<Candidate>[]): Promise<Described[]> {
+export async function describe(collection: Collection, candidates: readonly Scored<Candidate>[]): Promise<Described[]> {
   const ids = [...new Set(candidates.map(({ passage }) => passage.documentId))];
   const documents = new Map((await collection.store.documents(ids)).map((document) => [document.id, document]));
   // An update since the search gives its passages new ids, and would make these offsets wrong.

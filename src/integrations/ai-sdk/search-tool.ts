@@ -12,7 +12,9 @@ interface Input {
 export interface SearchToolResult {
   readonly hasEvidence: boolean;
   readonly evidence: readonly Omit<Evidence, 'similarity' | 'zScore' | 'pValue' | 'answerProbability' | 'metadata'>[];
-  /** Tells the model what to do when there is no evidence. */
+  /** What was searched for, where that is not the question. */
+  readonly searchedQuestion?: string;
+  /** Tells the model what to do when there is no evidence, for the question or for a part of it. */
   readonly note?: string;
 }
 
@@ -35,6 +37,12 @@ function noteOn({ refusal, nearestMisses = [] }: Searched): string {
   if (refusal !== 'no-answer') return NOTHING;
   const pages = JSON.stringify([...new Set(nearestMisses.map(({ documentId }) => documentId))]);
   return `The documents cover the subject, but don't answer this. Say so, and don't answer from memory. The nearest are ${pages}.`;
+}
+
+function noteOnParts({ parts = [] }: Searched): string | undefined {
+  const unanswered = parts.flatMap((part) => (part.hasEvidence ? [] : part.searchedQuestion));
+  if (unanswered.length === 0) return undefined;
+  return `The documents don't answer ${JSON.stringify(unanswered)}. Say so, and don't answer that from memory.`;
 }
 
 const jsonSchema = (): Record<string, unknown> => ({
@@ -80,9 +88,10 @@ export function createSearchTool<Options>(index: Searchable<Options>, options?: 
       const evidence = found.evidence.map(
         ({ similarity, zScore, pValue, answerProbability, metadata, ...passage }) => passage,
       );
-      return evidence.length > 0
-        ? { hasEvidence: true, evidence }
-        : { hasEvidence: false, evidence, note: noteOn(found) };
+      const hasEvidence = evidence.length > 0;
+      const note = hasEvidence ? noteOnParts(found) : noteOn(found);
+      const searched = found.interpreted?.length ? { searchedQuestion: found.searchedQuestion! } : {};
+      return { hasEvidence, evidence, ...searched, ...(note && { note }) };
     },
   };
 }

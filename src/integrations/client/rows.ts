@@ -12,6 +12,7 @@ export const SENT = [
   'collection',
   'where',
   'messages',
+  'interpret',
   'gate',
   'guard',
   'sigma',

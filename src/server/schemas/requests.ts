@@ -1,6 +1,7 @@
 // What a request may say. Keys that aren't here are dropped, so no request can name a file, a model or a URL.
 import { z } from 'zod';
 import { GUARDS } from '../../collection/search/guard.ts';
+import { INTERPRET } from '../../conversation/interpret/interpret.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { GATES } from '../../gate/decide.ts';
 import { POLICIES } from '../../verify/release/policy.ts';
@@ -45,6 +46,7 @@ export const searchRequest = z.object({
     .refine((where) => Object.keys(where).length <= MAX_FILTER_KEYS, `must have at most ${MAX_FILTER_KEYS} keys`)
     .optional()
     .describe("Metadata that a document must have. It narrows the server's own filter."),
+  interpret: z.enum(INTERPRET).optional().describe('"off" searches for the question as typed, typos and all.'),
   gate: z.enum(GATES).optional(),
   guard: z.enum(GUARDS).optional(),
   sigma: z.number().optional().describe('How far above noise evidence must stand.'),

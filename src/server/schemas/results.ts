@@ -1,5 +1,6 @@
 // The results, as the OpenAPI document and the MCP tools describe them. Objects are open, since fields may be added.
 import { z } from 'zod';
+import { STEPS } from '../../conversation/interpret/interpret.ts';
 import { GATES } from '../../gate/decide.ts';
 import { rowId } from './requests.ts';
 
@@ -102,7 +103,11 @@ export const searchResult = z.looseObject({
     .nullable(),
   shortAnswer: z.looseObject({ documentId: z.string(), text: z.string(), ...span }).nullable(),
   guard: z.enum(['repair', 'filter']).nullable(),
-  searchedQuestion: z.string().nullish().describe('A follow-up, made to stand alone. Null for small talk.'),
+  searchedQuestion: z.string().nullish().describe('What was searched for. Null for small talk.'),
+  interpreted: z.array(z.enum(STEPS)).describe('The steps by which that differs from what was typed.'),
+  parts: z
+    .array(z.looseObject({ searchedQuestion: z.string(), hasEvidence: z.boolean(), evidence: z.array(evidence) }))
+    .describe('The result of each question, where the message had several.'),
   isFollowUp: z.boolean().optional().describe('True when earlier messages went into it.'),
   warnings,
 });

@@ -1,0 +1,96 @@
+// From what a person typed to what is searched for. Calibration takes its off-topic questions through the same steps.
+import { isForeign } from '../../text/language.ts';
+import { documentAskedFor } from './about-document.ts';
+import { expandAcronyms } from './acronyms.ts';
+import { splitConjuncts } from './conjuncts.ts';
+import type { Corpus } from './corpus.ts';
+import { LONG, leansOnRemarks, ownSubjectsOf, readMessage, standingAlone } from './message.ts';
+import { correctTypos } from './typos.ts';
+
+/** Raise it when a rule here changes, so that stored calibrations are renewed. */
+export const INTERPRETATION = 1;
+
+export const INTERPRET = ['message', 'words', 'off'] as const;
+export const STEPS = ['message', 'several', 'typo', 'acronym', 'document'] as const;
+export type Step = (typeof STEPS)[number];
+
+export interface Part {
+  readonly text: string;
+  /** The number of parts, times the wordings that this one was picked from. Each is a chance of a false alarm. */
+  readonly chances: number;
+}
+
+export interface Interpretation {
+  /** The steps that changed something. With none, the one part is the message itself. */
+  readonly steps: readonly Step[];
+  readonly parts: readonly Part[];
+  /** With the step "document". */
+  readonly documentId?: string;
+  readonly warnings: readonly string[];
+}
+
+const MOST_PARTS = 6;
+const MOST_REMARKS = 12;
+/** In characters. Anything longer is pasted text, whose odd words are meant. */
+const LONGEST_REWORDED = 400;
+const WHICH_DOCUMENT = 'Several documents could be meant. Name one by its path or title, or filter with `where`.';
+
+export async function interpret(
+  message: string,
+  corpus: Corpus,
+  depth: 'message' | 'words' = 'message',
+): Promise<Interpretation> {
+  const whole = { text: message, chances: 1 };
+  if (isForeign(message)) return { steps: [], parts: [whole], warnings: [] };
+  const found = depth === 'message' ? await questionsIn(message, corpus) : [whole];
+  const isAlone = depth === 'message' && found.length === 1 && found[0]!.text.length <= LONG;
+  const documentId = isAlone ? await documentAskedFor(found[0]!.text, corpus) : undefined;
+  if (documentId) return { steps: ['document'], parts: found, documentId, warnings: [] };
+
+  const steps = new Set<Step>(found.length > 1 ? ['several'] : found[0]!.text === message ? [] : ['message']);
+  const searched = found.slice(0, MOST_PARTS);
+  const parts: Part[] = [];
+  for (const { text, chances } of searched) {
+    const isShort = text.length <= LONGEST_REWORDED;
+    const corrected = isShort ? await correctTypos(text, corpus) : text;
+    const expanded = isShort ? await expandAcronyms(corrected, corpus) : text;
+    if (corrected !== text) steps.add('typo');
+    if (expanded !== corrected) steps.add('acronym');
+    const closed = searched.length > 1 ? expanded.replace(/(?<=\w)$/, '?') : expanded;
+    parts.push({ text: closed, chances: chances * searched.length });
+  }
+  const tooMany = `Only the first ${MOST_PARTS} questions were searched for. Ask the others separately.`;
+  const warnings = [documentId === null ? WHICH_DOCUMENT : [], found.length > MOST_PARTS ? tooMany : []].flat();
+  return { steps: [...steps], parts, warnings };
+}
+
+async function questionsIn(message: string, corpus: Corpus): Promise<Part[]> {
+  const { questions, remarks } = readMessage(message);
+  const alone = standingAlone(questions);
+  const isWhole = message.length <= LONG ? alone.length < 2 : questions.length === 0;
+  if (isWhole && (questions.length !== 1 || remarks.length > 0)) return [{ text: message, chances: 1 }];
+
+  const parts: Part[] = [];
+  const asked = isWhole ? [message] : alone.length > 0 ? alone : questions.slice(-1);
+  // One past the limit shows that there were more.
+  for (const question of asked.slice(0, MOST_PARTS + 1)) {
+    const halves = question.length <= LONG ? await splitConjuncts(question, corpus) : [question];
+    for (const text of halves)
+      parts.push(await withRemark(text, remarks, corpus, asked.length * halves.length === 1 ? message : undefined));
+  }
+  return parts;
+}
+
+/** A question that says too little takes the remark that brings it closest to the corpus, or its `whole` message. */
+async function withRemark(question: string, remarks: readonly string[], corpus: Corpus, whole?: string): Promise<Part> {
+  const leans = leansOnRemarks(question);
+  const isClear = !leans && (ownSubjectsOf(question).length > 1 || / [A-Z]\w/.test(question));
+  const telling = isClear ? [] : remarks.filter((remark) => ownSubjectsOf(remark).length > 0);
+  const tried = telling
+    .slice(-MOST_REMARKS)
+    .map((remark) => `${remark.slice(-LONG).replace(/[.!]+$/, '')}. ${question}`);
+  if (tried.length === 0) return { text: question, chances: 1 };
+  if (!leans) tried.push(question);
+  if (whole && whole.length <= 2 * LONG) tried.push(whole);
+  return { text: tried[await corpus.closest(tried)]!, chances: tried.length };
+}
