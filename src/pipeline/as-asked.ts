@@ -46,7 +46,8 @@ async function quoteOverview(collection: Collection, evidence: readonly Evidence
   const first = evidence[0]!;
   const [document] = await collection.store.documents([first.documentId]);
   // The document may have been updated since the search.
-  if (document?.text.slice(first.start, first.end) !== first.text) return { answer: first.text, evidence, quoted: [first], warnings: [] };
+  if (document?.text.slice(first.start, first.end) !== first.text)
+    return { answer: first.text, evidence, quoted: [first], warnings: [] };
   const cut = ({ start, end }: Span): Evidence => ({
     ...first,
     ...{ start, end, text: document.text.slice(start, end), ...locate(document, start) },
