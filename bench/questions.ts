@@ -60,7 +60,7 @@ for (const corpus of only.length > 0 ? only : ['saas', 'consumer', 'handbook', '
 
   if (mode === 'gate') {
     await using index = await indexOf(documents);
-    const count = 180;
+    const count = Number(process.env.MESSAGES ?? 300);
     const draw = (seed: number): string[] => some(offTopicQuestions(count, seed), count, seed).map(({ text }) => text);
     const ending = (seed: number, mark: string): string[] => draw(seed).map((text) => text.replace(/[.?]*$/, mark));
     const [first, second, remarks] = [ending(1, '?'), ending(2, '?'), [3, 4, 5, 6].map((seed) => ending(seed, '.'))];
@@ -95,7 +95,7 @@ for (const corpus of only.length > 0 ? only : ['saas', 'consumer', 'handbook', '
     outcomes[outcome]++;
   }
   rows.typos.push({ corpus, ...outcomes });
-  const offTopic = offTopicQuestions(300).map(({ text }) => text);
+  const offTopic = offTopicQuestions(300, 2).map(({ text }) => text);
   rows.changes.push({ corpus, asked: 'its own', ...(await changes(index, own)) });
   rows.changes.push({ corpus, asked: 'off topic', ...(await changes(index, offTopic)) });
 }

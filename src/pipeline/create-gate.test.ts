@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import corpus from '../evaluate/demo-corpus.json' with { type: 'json' };
+import { BANK } from '../gate/fit.ts';
 import { cosine } from '../math/vectors.ts';
 import { createHashingEmbedder } from '../models/hashing-embedder.ts';
+import { DEFAULT_MODELS } from '../models/hub/catalog.ts';
 import { calibrateGate, loadGate } from './create-gate.ts';
 
 const embedder = createHashingEmbedder();
@@ -71,4 +73,14 @@ test('sets sigma from answerable questions, when there are enough', async () => 
 test('refuses what is not a saved gate, or is a newer one', () => {
   expect(() => loadGate({})).toThrow('not a saved gate');
   expect(() => loadGate({ format: 2 })).toThrow('upgrade');
+});
+
+test('a question in another language gets a warning that names the option, passed or not', async () => {
+  const retrieve = await retrieverOf(texts);
+  const reranker = { id: DEFAULT_MODELS.reranker, rerank: async (pairs) => pairs.map(() => 0) };
+  const options = { retrieve, scores: 'similarity', reranker, answerability: false };
+  const gate = await calibrateGate({ ...options, offTopic: BANK.slice(0, 50) });
+  const warningsOn = async (question) => (await gate.check(question, await retrieve(question))).warnings;
+  expect(await warningsOn('Wie hoch ist die Gebühr für das Parken?')).toEqual([expect.stringContaining('`reranker')]);
+  expect(await warningsOn('How high is the fee for parking?')).toEqual([]);
 });

@@ -2,7 +2,6 @@ import type { CallOptions } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Keys } from '../../core/options.ts';
-import { mapPaced } from '../../core/paced.ts';
 import { questionText } from '../../core/question.ts';
 import {
   fitThresholds,
@@ -19,7 +18,7 @@ import { type Collection, loadIndexSettings } from '../collection.ts';
 import type { GateCalibration } from '../settings.ts';
 import { loadOrFitCalibration } from './calibration.ts';
 import { resolveScope } from './guard.ts';
-import { interpretQuestion } from './interpreting.ts';
+import { interpretQuestions } from './interpreting.ts';
 import { type EmbeddedQuestion, embedQuestions, type Question, validateQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH } from './retrieve.ts';
 import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan, search } from './search.ts';
@@ -63,7 +62,7 @@ export async function calibrateIndex(collection: Collection, options: CalibrateI
   if (!(await loadIndexSettings(collection)))
     throw new GroundwireError('EMPTY_SOURCE', 'The index has no documents yet. Add some first.');
   // A message is refused only if all its parts are, so a bound for its first part holds for it.
-  const parts = await mapPaced(answerable, async (each) => (await interpretQuestion(collection, each, plan))?.parts[0]);
+  const parts = (await interpretQuestions(collection, answerable, plan)).map((found) => found?.parts[0]);
   const searched = answerable.map((question, row) => parts[row]?.text ?? question);
   const embedded = await embedQuestions(collection, searched, plan);
   const isPinning = (offTopic ?? options.maxFalseRefusals ?? sigmaOf(options)) !== undefined;

@@ -4,7 +4,6 @@ import { type CallOptions, innerCall } from '../../core/call.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { fingerprint } from '../../core/hash.ts';
 import type { Reranker } from '../../core/models.ts';
-import { mapPaced } from '../../core/paced.ts';
 import { BANK, fitCalibration } from '../../gate/fit.ts';
 import { canPairPassages, fitNoiseFloor, type NoiseFloor, type NoisePassage } from '../../gate/noise-floor.ts';
 import { RULE, rerankingOnce } from '../../gate/score.ts';
@@ -12,7 +11,7 @@ import { stack } from '../../math/vectors.ts';
 import { type Collection, loadEmbedder, remember, rememberUntilWrite } from '../collection.ts';
 import type { GateCalibration } from '../settings.ts';
 import type { SearchScope } from './guard.ts';
-import { interpretQuestion } from './interpreting.ts';
+import { interpretQuestions } from './interpreting.ts';
 import { type EmbeddedQuestion, embedQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH, unitVector } from './retrieve.ts';
 
@@ -106,7 +105,8 @@ async function rewordingsOf(
   questions: readonly EmbeddedQuestion[],
   { signal }: CallOptions,
 ): Promise<(EmbeddedQuestion & { readonly rewords: number })[]> {
-  const found = await mapPaced(questions, ({ text }) => interpretQuestion(collection, text!, { where, signal }));
+  const typed = questions.map(({ text }) => text!);
+  const found = await interpretQuestions(collection, typed, { where, signal });
   const parts = found.flatMap((each, rewords) => each?.parts.map(({ text }) => ({ text, rewords })) ?? []);
   const texts = parts.map(({ text }) => text);
   const embedded = await embedQuestions(collection, texts, { signal });

@@ -1,5 +1,6 @@
 // Shows the rules for questions the words and names of a collection, and only those that the search's filter admits.
 import { LRUCache } from 'lru-cache';
+import { acronymsIn } from '../../conversation/interpret/acronyms.ts';
 import { type Corpus, holdsAll, type NamedDocument, vocabularyOf } from '../../conversation/interpret/corpus.ts';
 import type { CallOptions } from '../../core/call.ts';
 import { top } from '../../math/top.ts';
@@ -52,6 +53,13 @@ export function corpusOf(collection: Collection, where: Where | undefined, call:
       return (await store.sample({ count: 1, where }))[0]?.documentId;
     },
   };
+}
+
+/** The same for many questions in a row, for which it pays to read the words first. */
+export async function readCorpus(collection: Collection, where: Where | undefined, call: CallOptions): Promise<Corpus> {
+  const vocabulary = await loadVocabulary(collection, where);
+  const acronyms = vocabulary.texts.length < PASSAGES_READ ? new Set(vocabulary.texts.flatMap(acronymsIn)) : undefined;
+  return { ...corpusOf(collection, where, call), acronyms, vocabulary: async () => vocabulary };
 }
 
 async function loadVocabulary(collection: Collection, where: Where | undefined): Remembered['vocabulary'] {

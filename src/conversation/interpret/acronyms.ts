@@ -72,7 +72,9 @@ function byInitials(acronym: string, { texts }: Vocabulary): string | undefined 
 
 /** Adds the acronym that the corpus uses for a phrase of the question: by its definition, or else by initials. */
 async function addAcronym(question: string, corpus: Corpus): Promise<string> {
-  const phrases = phrasesIn(question).filter(({ acronym }) => !patternOf(acronym, 'i').test(question));
+  if (corpus.acronyms?.size === 0) return question;
+  const typed = new Set(acronymsIn(question.toUpperCase()));
+  const phrases = phrasesIn(question, (acronym) => !typed.has(acronym) && (corpus.acronyms?.has(acronym) ?? true));
   if (phrases.length === 0) return question;
   const found = await corpus.matching(phrases.map(({ acronym }) => acronym).join(' '), WIDELY_USED);
   for (const { acronym, phrase, end } of phrases) {
@@ -100,23 +102,31 @@ function mayStandFor(acronym: string, phrase: string, question: string, using: r
   return acronym.length > 2 && isWhole && using.length < WIDELY_USED && using.some(fits);
 }
 
-/** The runs of a question's words that could be a term, longest first. */
-function phrasesIn(question: string): { acronym: string; phrase: string; end: number }[] {
+/** The runs of a question's words that could be a term with a wanted acronym, longest first. */
+function phrasesIn(
+  question: string,
+  isWanted: (acronym: string) => boolean,
+): { acronym: string; phrase: string; end: number }[] {
   const words = wordsOf(question);
-  const runs = words.flatMap((_, first) =>
-    Array.from({ length: Math.min(LONGEST, words.length - first) }, (_, more) => words.slice(first, first + more + 1)),
-  );
-  return runs
-    .sort((a, b) => b.length - a.length)
-    .flatMap((run) => {
+  const phrases: ReturnType<typeof phrasesIn> = [];
+  for (let length = LONGEST; length >= 2; length--) {
+    for (let first = 0; first + length <= words.length; first++) {
+      const run = words.slice(first, first + length);
       const { end } = run.at(-1)!;
       const phrase = question.slice(run[0]!.start, end);
-      if (!/^[a-z]{2,}(?:[ -][a-z]{2,})+$/i.test(phrase) || !isTerm(run)) return [];
-      const spellings = [run, run.filter(({ content }, at) => content || at === run.length - 1)].map((spelt) =>
+      if (!isTerm(run) || !/^[a-z]{2,}(?:[ -][a-z]{2,})+$/i.test(phrase)) continue;
+      const spellings = [run, run.filter(({ content }, at) => content || at === length - 1)].map((spelt) =>
         spelt.map(({ form }) => (form === 'two' ? '2' : form[0]!.toUpperCase())).join(''),
       );
-      return [...new Set(spellings)].map((acronym) => ({ acronym, phrase, end }));
-    });
+      for (const acronym of new Set(spellings)) if (isWanted(acronym)) phrases.push({ acronym, phrase, end });
+    }
+  }
+  return phrases;
+}
+
+/** The words of a text that are in capitals, without a plural's "s". */
+export function acronymsIn(text: string): string[] {
+  return text.match(/\b[A-Z2]{2,}(?=s?\b)/g) ?? [];
 }
 
 function definitionOf(acronym: string, texts: readonly string[]): string | undefined {

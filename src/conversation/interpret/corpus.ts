@@ -6,6 +6,8 @@ export interface Corpus {
   isEnglish(word: string): boolean;
   /** The texts of the passages that best match any of the words. */
   matching(words: string, count: number): Promise<readonly string[]>;
+  /** Every word in capitals, where that is at hand. It only spares searches. */
+  readonly acronyms?: ReadonlySet<string>;
   /** Slow the first time, so it is asked for only once a word has proved unknown. */
   vocabulary(): Promise<Vocabulary>;
   /** The index of the text that comes closest to some passage. */
