@@ -45,7 +45,7 @@ test('ask quotes whole answers, and warns of a code that the evidence lacks', as
     input: jsonLines(questions.map((text) => ({ text }))),
   });
   expect(rows()).toMatchObject([
-    { status: 'answered', answer: '**Locker rental**\n\n£4 a month.', warnings: [] },
+    { status: 'answered', answer: '# Gym\n\n**Locker rental**\n\n£4 a month.', warnings: [] },
     { status: 'answered', answer: steps, warnings: [] },
     { warnings: [expect.stringContaining('D777')] },
   ]);
