@@ -1,7 +1,7 @@
 // What an LLM is told.
 import type { GenerateRequest, Message, Prompt } from '../core/models.ts';
-import { isPath } from '../documents/path-words.ts';
 import { defused, marked } from '../text/marks.ts';
+import { isPath } from '../text/path-words.ts';
 
 const ANSWER = [
   'Answer the question from the passages alone, briefly, in plain sentences and without citation marks.',

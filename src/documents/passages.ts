@@ -2,8 +2,8 @@ import type { Document, Span } from '../core/document.ts';
 import { type Block, cutSpan, piecesOf, shift, splitBlocks } from '../text/blocks.ts';
 import { headerOf, leadInOf, outerItemsOf } from '../text/governors.ts';
 import { oneLine, plainText } from '../text/markup.ts';
+import { pathWords } from '../text/path-words.ts';
 import { shortName } from '../text/tables.ts';
-import { pathWords } from './path-words.ts';
 
 export interface PassageSettings {
   /** The most characters in a passage. */

@@ -1,4 +1,4 @@
-import { wordsOf } from '../text/words.ts';
+import { wordsOf } from './words.ts';
 
 /** In characters. Every passage of the file repeats them, and a model's time goes by the token. */
 const LONGEST = 80;
