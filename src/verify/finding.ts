@@ -13,8 +13,8 @@ export type Signals = Readonly<Record<string, number>>;
 /** What a model made of a claim: the probability of each outcome, and its own signals, each rising with risk. */
 export interface Assessment extends Record<'supported' | 'unsupported' | 'contradicted' | 'nothingToCheck', number> {
   readonly signals: Signals;
-  /** Whether the model could read the whole context, so that no evidence was missed. */
-  readonly sawAll: boolean;
+  /** True when the model's objection is to stand, whatever the weights make of it. */
+  readonly isRejected: boolean;
   /** The words of the answer that the model doubts most, if it can point to words. */
   readonly spans?: readonly Span[];
 }

@@ -66,11 +66,6 @@ export function supersession(disagreement: Disagreement | undefined): Fault | un
   };
 }
 
-/** True when the model has read all of the context, and firmly finds no support. */
-export function isFirmlyRejected({ sawAll, supported, nothingToCheck }: Assessment): boolean {
-  return sawAll && supported + nothingToCheck < 0.05;
-}
-
 /** True when a bare reply passes only narrowly, and the context has no word of its question: the model may just know it. */
 export function isGuess({ claim, comparison }: Inquiry, { supported }: Assessment): boolean {
   const asked = comparison.words.filter(({ weight }) => weight > 0.5 && weight < 1);

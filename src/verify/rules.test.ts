@@ -63,6 +63,12 @@ test.each([
   expect((await believed(right, context)).verdict).toBe('grounded');
 });
 
+test('the same number in another unit is no fault by itself where the evidence also uses the claimed unit', async () => {
+  const [answer, trial] = ['Coming back four months later means repaying it.', 'New roles have a four-week trial.'];
+  expect((await believed(answer, trial)).verdict).toBe('ungrounded');
+  expect((await believed(answer, `${trial} If you come back within six months, repay it.`)).verdict).toBe('grounded');
+});
+
 describe('arithmetic', () => {
   const PRICES = 'The room costs $120, breakfast costs $18 and parking costs $10. Members get 25% off the room.';
 

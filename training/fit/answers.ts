@@ -6,19 +6,16 @@ import { examine } from '../../src/verify/examine.ts';
 import { caseOf } from '../../src/verify/input.ts';
 import { type Written, writtenItems } from '../prepare/examples.ts';
 
-const ROWS = { ragtruth: 90, begin: 60, summedits: 60, expertqa: 60 };
+const RAGTRUTH_ROWS = 90;
 /** As many sentences as a chat answer usually has. */
 const SENTENCES = 4;
 
-/** Labelled answers that the checker was not trained on, with what it finds in them. */
-export async function tuningSets(): Promise<Record<string, Examined[]>> {
-  const sets: Record<string, Examined[]> = { written: [] };
-  for (const item of writtenItems('tuning')) sets.written!.push(...(await answersOf(item)));
-  for (const [set, count] of Object.entries(ROWS)) {
-    const rows = allRows(set).filter(({ group }) => sideOf(group) === 'tuning');
-    sets[set] = await examineRows(sample(rows, Math.min(count, rows.length), seededRandom(1)), 'trained');
-  }
-  return sets;
+/** Two sets of whole answers, as a RAG application gives them, with what the checker finds. It was trained on neither. */
+export async function tuningSets(): Promise<Examined[][]> {
+  const written: Examined[] = [];
+  for (const item of writtenItems('tuning')) written.push(...(await answersOf(item)));
+  const rows = allRows('ragtruth').filter(({ group }) => sideOf(group) === 'tuning');
+  return [written, await examineRows(sample(rows, RAGTRUTH_ROWS, seededRandom(1)), 'trained')];
 }
 
 /** For each wrong sentence, an answer that hides it among faithful ones, and another with no fault. */

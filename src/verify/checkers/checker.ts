@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../core/call.ts';
 import type { Assessment, Inquiry } from '../finding.ts';
-import { isFirmlyRejected, isGuess } from '../overrides.ts';
+import { isGuess } from '../overrides.ts';
 import type { RiskModel } from '../risk.ts';
 import lexical from './lexical.json' with { type: 'json' };
 import pairwise from './pairwise.json' with { type: 'json' };
@@ -25,6 +25,6 @@ export const PAIRWISE_PROFILE = { riskModel: pairwise, signals: Object.keys(pair
 export const LEXICAL: ClaimChecker = { ...PAIRWISE_PROFILE, riskModel: lexical, language: 'English' };
 
 export function assessed(inquiry: Inquiry, assessment: Assessment): Inquiry {
-  const isPlainlyUnbacked = inquiry.isPlainlyUnbacked || isFirmlyRejected(assessment) || isGuess(inquiry, assessment);
+  const isPlainlyUnbacked = inquiry.isPlainlyUnbacked || assessment.isRejected || isGuess(inquiry, assessment);
   return { ...inquiry, assessment, signals: { ...inquiry.signals, ...assessment.signals }, isPlainlyUnbacked };
 }

@@ -62,7 +62,7 @@ function assessmentOf({ sources: { statements } }: Inquiry, tight: Entailment, w
     contradicted: contradiction,
     nothingToCheck: 0,
     signals,
-    sawAll,
+    isRejected: sawAll && entailment < 0.05,
   };
 }
 

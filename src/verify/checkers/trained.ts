@@ -47,8 +47,10 @@ function assessmentOf(inquiry: Inquiry, { probabilities, tokens }: Marking): Ass
   const worst = inquiry.claim.denied ? doubt : Math.max(-8, ...tokens.map(({ logit }) => logit));
   const spans = markedWords(inquiry, tokens, Math.min(0, worst) - MARK_MARGIN);
   const signals = { doubt: doubt / 3, worstDoubt: worst / 3 };
-  // `sawAll` would let a firm rejection overrule the weights, which were fitted to this model's own doubt.
-  return { supported, unsupported, contradicted, nothingToCheck, signals, spans, sawAll: false };
+  // The weights give each claim the leeway that spares a long answer, and a bare reply is the whole answer.
+  const isRejected =
+    inquiry.claim.leansOn === 'question' && supported + nothingToCheck < Math.max(unsupported, contradicted);
+  return { supported, unsupported, contradicted, nothingToCheck, signals, spans, isRejected };
 }
 
 /** The model reads the claim without its markup, and perhaps after a lead-in, so words are matched from the end. */

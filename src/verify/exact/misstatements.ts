@@ -1,5 +1,7 @@
 // Figures that have the right digits, and the wrong unit, bound or comparison.
+
 import { backs, keyOf, type Quantity } from '../../text/quantities.ts';
+import { rateOf } from '../../text/units.ts';
 import { negates } from '../../text/words.ts';
 import type { Analysis, Sources, Statement } from '../evidence/sources.ts';
 import { besideQuantities } from '../signals/comparison.ts';
@@ -40,7 +42,10 @@ export function comparisonOf(
   return { isTrue: isBelow === gap < 0, sum, sentence: `${sum}.`, operands: [own, limit] };
 }
 
+/** The evidence's number with another unit. Where the evidence also uses the claimed unit, the number may be chance. */
 export function otherUnit(claimed: Figure, near: readonly Statement[]): Misstatement | undefined {
+  const hasClaimedUnit = ({ unit }: Figure): boolean => !!unit && !!claimed.unit && rateOf(unit, claimed.unit) === 1;
+  if (near.flatMap(figuresOf).some(hasClaimedUnit)) return undefined;
   for (const statement of near.slice(0, 2)) {
     const stated = figuresOf(statement).find(({ value, unit }) => unit && claimed.unit && value === claimed.value);
     if (stated) return { claimed, statement, reason: `The evidence says "${stated.text}", not "${claimed.text}".` };
