@@ -12,7 +12,7 @@ async function verified(assessment, { one = ONE, language = undefined } = {}) {
     unsupported: 0,
     contradicted: 0,
     nothingToCheck: 0,
-    sawAll: true,
+    isRejected: false,
     signals: { unease: 0 },
   };
   const check = async (inquiries) => inquiries.map(() => ({ ...plain, ...assessment }));
@@ -27,9 +27,9 @@ test("a checker's own signals and weights give the risk", async () => {
   expect(disputed.claims[0].verdict).toBe('contradicted');
 });
 
-test('a firm rejection overrules the weights, but only from a model that saw all of the context', async () => {
-  expect((await verified({ supported: 0, unsupported: 1 })).verdict).toBe('ungrounded');
-  expect((await verified({ supported: 0, unsupported: 1, sawAll: false })).verdict).toBe('grounded');
+test('a rejection overrules the weights, and a mere doubt does not', async () => {
+  expect((await verified({ supported: 0, unsupported: 1, isRejected: true })).verdict).toBe('ungrounded');
+  expect((await verified({ supported: 0, unsupported: 1 })).verdict).toBe('grounded');
   expect((await verified({ supported: 0, nothingToCheck: 1 })).verdict).toBe('no-claims');
 });
 

@@ -12,7 +12,6 @@ import { type Example, print, type Range, rangeOf, sliceOf, unitsOf, writtenItem
 
 /** How many pairs of each label a public set gives. */
 const QUOTAS = { 'squad2-sample': 350, nq: 450, selqa: 200, repliqa: 60, epqa: 150 };
-const PASSES = 2;
 const LONGEST_PASSAGE = 750;
 /** How often an answered question also comes with its nearest passage that doesn't answer it. */
 const SIBLING_SHARE = 0.4;
@@ -108,7 +107,4 @@ function publicRuns(): Example[][] {
   });
 }
 
-// Each pass draws its own public pairs and siblings.
-for (let pass = 0; pass < (side === 'training' ? PASSES : 1); pass++) {
-  print([...(await writtenRuns()), ...contrastRuns(), ...publicRuns()], random);
-}
+print([...(await writtenRuns()), ...contrastRuns(), ...publicRuns()], random);
