@@ -44,7 +44,7 @@ async function indexOfFolder(folder: string): Promise<Index> {
   return index;
 }
 
-/** Each made-up item is a page, with a section for each of its passages. */
+/** Each made-up item is a page, with a section for each passage. Nothing is refused, so that only quoting is measured. */
 async function measureTuning(): ReturnType<typeof measure> {
   const items = writtenItems('tuning');
   const pages = items.map(({ id, passages }) => ({
@@ -56,7 +56,7 @@ async function measureTuning(): ReturnType<typeof measure> {
       cue && at !== undefined ? { text, relevant: [id], answers: [sliceOf(passages[at]!.text, cue)] } : [],
     ),
   );
-  return measure('tuning', await indexOf(pages), rows);
+  return measure('tuning', await indexOf(pages, { gate: 'off', answerability: 0 }), rows);
 }
 
 const sets = process.argv.length > 2 ? process.argv.slice(2) : ['support', 'aws'];
