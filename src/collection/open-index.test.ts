@@ -48,7 +48,9 @@ test('calibration is kept through a small change, and renewed after a large one 
     'Set an alarm for the morning.',
   ]);
   expect(await pValue()).not.toBe(first);
-  expect(seen.question).toHaveLength(BANK.length + 3);
+  // Only the few that interpreting rewords are embedded anew, since that depends on the corpus.
+  expect(seen.question.filter((text) => BANK.includes(text))).toHaveLength(BANK.length);
+  expect(seen.question.length).toBeLessThan(1.02 * BANK.length);
 });
 
 test("a filter is served by the whole collection's calibration until its own is ready", async () => {
