@@ -8,12 +8,8 @@ import { fingerprint } from '../src/core/hash.ts';
 import { rerankingOnce } from '../src/gate/score.ts';
 import { createPipeline, createReranker, openIndex } from '../src/index.ts';
 
-const KNOWN_MISSES = [
-  // These are interpreted rightly and pass the gate, and the answerability model then finds no answer.
-  ...['acronym-2', 'multi-question-3', 'neighbour-3', 'wrong-product-3'],
-  // The answerability model takes lunch for breakfast, and doesn't see that litres say how big a tank is.
-  ...['neighbour-2', 'wrong-product-1'],
-];
+// The answerability model takes lunch for breakfast and one model for another, and doesn't see that litres are a size.
+const KNOWN_MISSES = ['neighbour-2', 'wrong-product-1', 'wrong-product-3'];
 
 const lines = readFileSync(new URL('fixtures/questions.jsonl', import.meta.url), 'utf8');
 const rows = lines
@@ -43,8 +39,6 @@ afterAll(async () => {
   for (const index of [first, ...indexes.values()]) await index.close();
   rmSync(root, { recursive: true });
 });
-
-for (const id of KNOWN_MISSES) test.todo(id);
 
 test.each(rows.filter(({ id }) => !KNOWN_MISSES.includes(id)))('$id', async (row) => {
   const { status, answer } = await createPipeline({ index: await indexOf(row.documents) }).ask(row.question);

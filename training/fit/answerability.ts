@@ -6,7 +6,7 @@ import { mean, quantile } from '../../src/math/statistics.ts';
 import { writtenItems } from '../prepare/examples.ts';
 
 /** The shares of answerable questions that may be refused. The p-value already costs a tenth, so the default takes few. */
-const REFUSED = { threshold: 0.02, strictThreshold: 0.2 };
+const REFUSED = { threshold: 0.05, strictThreshold: 0.2 };
 
 const items = writtenItems('tuning');
 await using index = await indexOf(

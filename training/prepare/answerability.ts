@@ -12,6 +12,7 @@ import { type Example, print, type Range, rangeOf, sliceOf, unitsOf, writtenItem
 
 /** How many pairs of each label a public set gives. */
 const QUOTAS = { 'squad2-sample': 350, nq: 450, selqa: 200, repliqa: 60, epqa: 150 };
+const PASSES = 2;
 const LONGEST_PASSAGE = 750;
 /** How often an answered question also comes with its nearest passage that doesn't answer it. */
 const SIBLING_SHARE = 0.4;
@@ -38,7 +39,7 @@ function exampleOf(source: string, question: string, passage: string, answer: fa
 async function writtenRuns(): Promise<Example[][]> {
   const embedder = cachedEmbedder(createEmbedder({ precision: 'int8' }));
   const runs: Example[][] = [];
-  for (const { passages, questions } of writtenItems(side)) {
+  for (const { id, passages, questions } of writtenItems(side)) {
     const texts = passages.map(({ title, text }) => searchTextOf(title, text));
     const vectors = await embedder.embed(texts, { kind: 'passage' });
     const asked = await embedder.embed(
@@ -62,7 +63,9 @@ async function writtenRuns(): Promise<Example[][]> {
       if (nearest !== undefined && (run.length === 0 || random() < SIBLING_SHARE)) {
         run.push(exampleOf(run.length === 0 ? 'written' : 'sibling', text, texts[nearest]!, false));
       }
-      runs.push(run);
+      // In twins.jsonl, each question that isn't answered follows one that is.
+      if (id.startsWith('twins') && answeredBy.length === 0) runs.at(-1)!.push(...run);
+      else runs.push(run);
     }
   }
   return runs;
@@ -107,4 +110,7 @@ function publicRuns(): Example[][] {
   });
 }
 
-print([...(await writtenRuns()), ...contrastRuns(), ...publicRuns()], random);
+// Each pass draws its own public pairs and siblings.
+for (let pass = 0; pass < (side === 'training' ? PASSES : 1); pass++) {
+  print([...(await writtenRuns()), ...contrastRuns(), ...publicRuns()], random);
+}

@@ -72,7 +72,7 @@ function sourcesOf({ passages }: Written): Sources {
 }
 
 function writtenRuns(): Example[][] {
-  const items = writtenItems(side);
+  const items = writtenItems(side).filter(({ claims }) => claims.length > 0);
   return items.flatMap((item, index) => {
     const sources = sourcesOf(item);
     const runs: Example[][] = [];
