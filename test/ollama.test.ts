@@ -108,10 +108,14 @@ describe.runIf(ollama)('a real Ollama', () => {
     expect(observed.map(({ verification }) => verification.threshold)).toEqual(
       Array(6).fill(expect.not.closeTo(threshold, 6)),
     );
-    expect(rows.slice(-2)).toMatchObject([
-      { policy: 'withhold', status: 'answered', verification: { threshold } },
-      { policy: 'withhold', status: 'withheld', verification: { threshold } },
-    ]);
+    expect(rows.at(-2)).toMatchObject({ policy: 'withhold', status: 'answered', verification: { threshold } });
+    // Asked for a floor, the model may invent one, decline, or repeat the page.
+    const { policy, status: last, verification } = rows.at(-1);
+    expect([policy, verification.threshold]).toEqual(['withhold', threshold]);
+    expect(last === 'withheld').toBe(verification.verdict === 'ungrounded');
+    const enforcing = createVerifier({ config: JSON.parse(read('config.json')) });
+    const invented = { answer: 'The Alder office is on the second floor.', context: 'The Alder office is in Lisbon.' };
+    expect((await enforcing.verify({ ...invented, question: rows.at(-1).question })).verdict).toBe('ungrounded');
   });
 
   test('names a model that it lacks', async () => {

@@ -178,5 +178,7 @@ test('WebAssembly gives the same results', async () => {
     return (await groundwire(['verify', ...args], { env })).rows()[0];
   };
   const [native, web] = [await check({}), await check({ GROUNDWIRE_RUNTIME: 'web' })];
-  expect(web.risk).toBeCloseTo(native.risk, 4);
+  // In 8 bits, a difference in the last place can move a value by a whole step.
+  expect(web.verdict).toBe(native.verdict);
+  expect(Math.abs(web.risk - native.risk)).toBeLessThan(0.05);
 });

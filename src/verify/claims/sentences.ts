@@ -3,11 +3,10 @@ import { type Block, cutSpan } from '../../text/blocks.ts';
 import { FENCE_LINES, ITEM, LIST_MARKER } from '../../text/markers.ts';
 import { tidy } from '../../text/markup.ts';
 import { type Cell, cellsOf, isRule, shortName } from '../../text/tables.ts';
-import { withTicksRead } from '../../text/ticks.ts';
 import { isName, type PassageNames, withoutMarkers } from '../citations/markers.ts';
 import { blocksWithPieces, type Piece } from '../lead-ins.ts';
 import { type Fact, jsonFacts, NO_VALUE, rowFacts } from '../structured.ts';
-import { withoutAttribution } from './asides.ts';
+import { plainWords } from './plain-words.ts';
 import { withoutReasoning } from './reasoning.ts';
 
 /** A title is a heading or a lead-in. A reference only names a source, as a footnote may. */
@@ -59,17 +58,6 @@ export function sentencesOf(given: string, names?: PassageNames): Sentence[] {
       });
     });
   });
-}
-
-/** What a reader is told by a piece of Markdown or HTML, the descriptions of its images included. */
-export function plainWords(markdown: string, names?: PassageNames): string {
-  const shown = markdown
-    .replace(/^\[\^?[\w-]{1,30}\]: /, '')
-    .replace(/<img\b[^<>]*\balt=["']([^"'<>]*)["'][^<>]*>/gi, '$1');
-  return withoutAttribution(tidy(withoutMarkers(withTicksRead(shown), names))).replace(
-    /^step \d{1,2}(?: ?[:.–—-] ?|$)/i,
-    '',
-  );
 }
 
 function formOf(clean: string, isTitle: boolean): Form {

@@ -5,9 +5,10 @@ import { linksIn } from '../citations/links.ts';
 import type { PassageNames } from '../citations/markers.ts';
 import { completed, DANGLING, FINITE_VERB, needsLeadIn } from '../lead-ins.ts';
 import { assertionIn } from './asides.ts';
+import { plainWords } from './plain-words.ts';
 import { hasPronoun, resolvePronoun } from './pronouns.ts';
 import { affirmedBy, statementOf, wantsPhrase } from './questions.ts';
-import { type Form, MAX_CLAIM_BYTES, plainWords, type Sentence, sentencesOf } from './sentences.ts';
+import { type Form, MAX_CLAIM_BYTES, type Sentence, sentencesOf } from './sentences.ts';
 
 export interface Claim extends Span {
   readonly form: Form;

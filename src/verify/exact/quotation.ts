@@ -2,7 +2,7 @@
 import { tidy } from '../../text/markup.ts';
 import { keyOf, quantitiesOf } from '../../text/quantities.ts';
 import { keywordsOf, wordsOf } from '../../text/words.ts';
-import { plainWords } from '../claims/sentences.ts';
+import { plainWords } from '../claims/plain-words.ts';
 import type { Claim } from '../claims/split-claims.ts';
 import { LEANS_BACK, type Selection } from '../evidence/select.ts';
 import type { Sources, Statement } from '../evidence/sources.ts';

@@ -2,7 +2,7 @@
 import { type Block, piecesOf, splitBlocks } from '../../text/blocks.ts';
 import { ITEM, LIST_MARKER } from '../../text/markers.ts';
 import { assertionIn } from '../claims/asides.ts';
-import { plainWords } from '../claims/sentences.ts';
+import { plainWords } from '../claims/plain-words.ts';
 
 /** The splitter looks no further than this past a sentence's end. */
 const LOOKAHEAD = 48;
