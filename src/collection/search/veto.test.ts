@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { plantedModel } from '../../../test/support/answerability.ts';
 import { folderWith } from '../../../test/support/command.ts';
 import { BANK } from '../../gate/fit.ts';
+import { DEFAULT_THRESHOLD } from '../../gate/veto.ts';
 import { createSearchTool } from '../../integrations/ai-sdk/search-tool.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
 import { keywordsOf } from '../../text/words.ts';
@@ -106,7 +107,7 @@ test("the false-refusal bound counts the model's refusals, and its threshold is 
   const sibling = await openSibling(index, 'other');
   onTestFinished(() => sibling.close());
   await sibling.add(DOCUMENTS);
-  expect((await sibling.search(ANSWERABLE[3])).refusal).toBe('no-answer');
+  expect((await sibling.search(ANSWERABLE[3])).answerThreshold).toBe(DEFAULT_THRESHOLD);
 });
 
 test("the bound counts the model's refusals, though a reranker's last digits depend on its batch", async () => {
