@@ -3,7 +3,8 @@
 
 import { embedderForIndex } from '../src/collection/collection.ts';
 import { collectionOf, type Index, type IndexOptions, openIndex } from '../src/collection/open-index.ts';
-import { plainTopK, type SearchOptions } from '../src/collection/search/search.ts';
+import type { SearchOptions } from '../src/collection/search/plan.ts';
+import { plainTopK } from '../src/collection/search/search.ts';
 import { createEmbedder } from '../src/models/embedder.ts';
 import { createReader } from '../src/models/reader.ts';
 import { cachedEmbedder, cachedReader } from './support/cached-models.ts';

@@ -2,7 +2,7 @@
 // Hit@5 is taken with the gate and the reranker off, so that neither can hide what the guard does.
 
 import type { Index } from '../src/collection/open-index.ts';
-import type { SearchOptions } from '../src/collection/search/search.ts';
+import type { SearchOptions } from '../src/collection/search/plan.ts';
 import type { Embedder } from '../src/core/models.ts';
 import { randomDirection } from '../src/guard/synthetic.ts';
 import { seededRandom } from '../src/math/random.ts';

@@ -1,7 +1,8 @@
 export type { Audit } from './collection/audit.ts';
 export { type Index, type IndexOptions, openIndex } from './collection/open-index.ts';
+export type { SearchOptions } from './collection/search/plan.ts';
 export type { Question } from './collection/search/questions.ts';
-export type { Evidence, SearchOptions, SearchResult } from './collection/search/search.ts';
+export type { Evidence, SearchResult } from './collection/search/result.ts';
 export type { CallOptions, Progress } from './core/call.ts';
 export type { Document } from './core/document.ts';
 export { type ErrorCode, GroundwireError } from './core/errors.ts';

@@ -1,6 +1,6 @@
 import { embedderForIndex } from '../../src/collection/collection.ts';
 import { type Index, type IndexOptions, openIndexWith } from '../../src/collection/open-index.ts';
-import type { SearchResult } from '../../src/collection/search/search.ts';
+import type { SearchResult } from '../../src/collection/search/result.ts';
 import { sample, seededRandom } from '../../src/math/random.ts';
 import { createReranker } from '../../src/models/reranker.ts';
 import { createAnswerability } from '../../src/models/resolve.ts';

@@ -2,7 +2,7 @@
 
 import { inspectGate } from '../collection/gate-view.ts';
 import type { Index } from '../collection/open-index.ts';
-import type { SearchOptions } from '../collection/search/search.ts';
+import type { SearchOptions } from '../collection/search/plan.ts';
 import type { AnswerRow, InputRow, QuestionRow } from '../documents/rows/rows.ts';
 import type { EvaluatedAnswer, GateEvaluation } from '../evaluate/result.ts';
 import type { GuardTrial } from '../guard/compare-guards.ts';

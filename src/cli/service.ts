@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { openIndex, openSibling } from '../collection/open-index.ts';
 import { isIndex, locateSource, openSource } from '../collection/open-source.ts';
-import { validateSettings } from '../collection/search/search.ts';
+import { validateSettings } from '../collection/search/plan.ts';
 import type { CallOptions } from '../core/call.ts';
 import { Watch } from '../pipeline/watch/watch.ts';
 import { Collections } from '../server/collections.ts';

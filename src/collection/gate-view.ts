@@ -6,7 +6,8 @@ import { rememberUntilWrite } from './collection.ts';
 import { collectionOf, type Index } from './open-index.ts';
 import { loadOrFitCalibration, sampleNoise } from './search/calibration.ts';
 import { resolveScope } from './search/guard.ts';
-import { type Evidence, SEARCH_KEYS, type SearchOptions, WIDE_OPEN } from './search/search.ts';
+import { SEARCH_KEYS, type SearchOptions, WIDE_OPEN } from './search/plan.ts';
+import type { Evidence } from './search/result.ts';
 
 /** Where a question's passages stand against noise, whatever sigma is. */
 export interface GateView {

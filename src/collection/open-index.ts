@@ -16,16 +16,16 @@ import {
   type GateSummary,
 } from './search/calibrate-index.ts';
 import { fitRepair } from './search/guard.ts';
-import { type Question, validateQuestion } from './search/questions.ts';
 import {
   planSearch,
   SEARCH_KEYS,
   SETTINGS_KEYS,
   type SearchOptions,
-  type SearchResult,
   type SearchSettings,
   validateSettings,
-} from './search/search.ts';
+} from './search/plan.ts';
+import { type Question, validateQuestion } from './search/questions.ts';
+import type { SearchResult } from './search/result.ts';
 import { searchMessage } from './search/search-message.ts';
 
 /** The search settings are defaults, which each question may override. */

@@ -1,6 +1,7 @@
 import { inspectGate } from '../collection/gate-view.ts';
 import { collectionOf, type IndexOptions, openIndex } from '../collection/open-index.ts';
-import { plainTopK, type SearchResult } from '../collection/search/search.ts';
+import type { SearchResult } from '../collection/search/result.ts';
+import { plainTopK } from '../collection/search/search.ts';
 import type { CallOptions } from '../core/call.ts';
 import type { Noise } from '../gate/histogram.ts';
 import { resolveSigma } from '../gate/sigma.ts';

@@ -1,7 +1,7 @@
 import { type Collection, loadEmbedder, loadIndexSettings } from '../collection/collection.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
+import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan } from '../collection/search/plan.ts';
 import { validateQuestion } from '../collection/search/questions.ts';
-import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan } from '../collection/search/search.ts';
 import { loadVeto } from '../collection/search/veto.ts';
 import { INTERPRETATION } from '../conversation/interpret/interpret.ts';
 import { fingerprint } from '../core/hash.ts';

@@ -1,7 +1,9 @@
 import type { Collection } from '../collection/collection.ts';
 import { interpretQuestion } from '../collection/search/interpreting.ts';
+import type { SearchPlan } from '../collection/search/plan.ts';
 import { embedQuestions, type Question } from '../collection/search/questions.ts';
-import { type Evidence, plainTopK, type SearchPlan, type SearchResult } from '../collection/search/search.ts';
+import type { Evidence, SearchResult } from '../collection/search/result.ts';
+import { plainTopK } from '../collection/search/search.ts';
 import { searchMessage } from '../collection/search/search-message.ts';
 import { questionText } from '../core/question.ts';
 import { evidenceAt } from '../gate/decide.ts';

@@ -1,6 +1,6 @@
 // Finds the evidence for a question in a conversation, for the adapters.
 
-import type { SearchResult } from '../collection/search/search.ts';
+import type { SearchResult } from '../collection/search/result.ts';
 import { asFollowUp, type Passage, searchFollowUp } from '../conversation/follow-up.ts';
 import { smallTalkReply } from '../conversation/small-talk.ts';
 import { standaloneQuestion, validateMessages } from '../conversation/standalone.ts';

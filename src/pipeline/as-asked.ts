@@ -1,7 +1,7 @@
 // Fits the answer to what the message asked for: one thing, several, or a whole document.
 import { overviewOf } from '../answer/overview.ts';
 import type { Collection } from '../collection/collection.ts';
-import type { Evidence, SearchResult } from '../collection/search/search.ts';
+import type { Evidence, SearchResult } from '../collection/search/result.ts';
 import { inTurns } from '../collection/search/search-message.ts';
 import type { CallOptions } from '../core/call.ts';
 import type { Span } from '../core/document.ts';

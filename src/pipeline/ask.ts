@@ -2,7 +2,8 @@
 import { generate, generateLive, rewriter } from '../answer/generate.ts';
 import type { Collection } from '../collection/collection.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
-import { plainTopK, type SearchResult } from '../collection/search/search.ts';
+import type { SearchResult } from '../collection/search/result.ts';
+import { plainTopK } from '../collection/search/search.ts';
 import { searchMessage } from '../collection/search/search-message.ts';
 import { asFollowUp, searchFollowUp } from '../conversation/follow-up.ts';
 import { focusOf, rewordToStandAlone } from '../conversation/standalone.ts';

@@ -1,5 +1,5 @@
 import type { Collection } from '../collection/collection.ts';
-import type { Evidence } from '../collection/search/search.ts';
+import type { Evidence } from '../collection/search/result.ts';
 import type { Location, Span } from '../core/document.ts';
 import { locate } from '../documents/locate.ts';
 import type { ClaimResult } from '../verify/result.ts';

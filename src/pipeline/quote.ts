@@ -2,7 +2,7 @@ import { chooseQuote } from '../answer/quote.ts';
 import { LONGEST } from '../answer/quote-source.ts';
 import type { Collection } from '../collection/collection.ts';
 import { loadBoilerplateRemover } from '../collection/indexing/boilerplate.ts';
-import { type Evidence, judgementOf, type SearchResult } from '../collection/search/search.ts';
+import { type Evidence, judgementOf, type SearchResult } from '../collection/search/result.ts';
 import type { CallOptions } from '../core/call.ts';
 import type { Document, Span } from '../core/document.ts';
 import { GroundwireError } from '../core/errors.ts';

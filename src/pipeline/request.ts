@@ -1,6 +1,6 @@
 import type { Collection } from '../collection/collection.ts';
+import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan } from '../collection/search/plan.ts';
 import { validateQuestion } from '../collection/search/questions.ts';
-import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan } from '../collection/search/search.ts';
 import { smallTalkReply } from '../conversation/small-talk.ts';
 import { validateMessages } from '../conversation/standalone.ts';
 import type { CallOptions } from '../core/call.ts';

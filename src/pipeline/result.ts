@@ -1,6 +1,6 @@
 import type { Draft } from '../answer/generate.ts';
 import { unmentionedWarnings } from '../answer/unmentioned.ts';
-import { NOTHING, type SearchResult } from '../collection/search/search.ts';
+import { NOTHING, type SearchResult } from '../collection/search/result.ts';
 import { type CheckedAnswer, type CheckedPiece, lastEvent, type Outcome, pieceOf } from '../verify/release/outcome.ts';
 import type { Verification } from '../verify/result.ts';
 import type { Citation } from './citations.ts';

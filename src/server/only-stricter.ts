@@ -1,6 +1,6 @@
 // Over MCP a model writes the request, and it is the model that the server's checks are there to restrain.
 import type { Collection } from '../collection/collection.ts';
-import { planSearch, SEARCH_KEYS } from '../collection/search/search.ts';
+import { planSearch, SEARCH_KEYS } from '../collection/search/plan.ts';
 import { loadVeto } from '../collection/search/veto.ts';
 import { pick } from '../core/options.ts';
 import { sigmaOf } from '../gate/sigma.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { validateSettings } from '../collection/search/search.ts';
+import { validateSettings } from '../collection/search/plan.ts';
 import { optionsOf } from './options.ts';
 
 const FLAGS = { sigma: 3, gate: 'noise-floor', minResults: 2, guardSample: ['Why?'], onUngrounded: 'withhold' };

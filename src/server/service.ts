@@ -1,6 +1,6 @@
 import { type GateView, inspectGate } from '../collection/gate-view.ts';
 import { collectionOf } from '../collection/open-index.ts';
-import type { SearchResult } from '../collection/search/search.ts';
+import type { SearchResult } from '../collection/search/result.ts';
 import type { CallOptions } from '../core/call.ts';
 import { GroundwireError } from '../core/errors.ts';
 import type { Generator } from '../core/models.ts';

@@ -2,7 +2,7 @@
 
 import { loadEmbedder, loadIndexSettings } from '../collection/collection.ts';
 import { collectionOf, type Index } from '../collection/open-index.ts';
-import { SEARCH_KEYS, type SearchOptions } from '../collection/search/search.ts';
+import { SEARCH_KEYS, type SearchOptions } from '../collection/search/plan.ts';
 import { loadVeto } from '../collection/search/veto.ts';
 import type { CallOptions } from '../core/call.ts';
 import { pick } from '../core/options.ts';

@@ -2,7 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { closing, storeKinds } from '../../test/support/postgres-or-file.ts';
 import { type Index, openIndex } from '../collection/open-index.ts';
-import type { SearchOptions, SearchResult } from '../collection/search/search.ts';
+import type { SearchOptions } from '../collection/search/plan.ts';
+import type { SearchResult } from '../collection/search/result.ts';
 import { makeGuardTrial } from '../guard/synthetic.ts';
 import { randomIndex, seededRandom } from '../math/random.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Index } from '../../collection/open-index.ts';
+import { validateSettings } from '../../collection/search/plan.ts';
 import { validateQuestion } from '../../collection/search/questions.ts';
-import { validateSettings } from '../../collection/search/search.ts';
 import { validateMessages } from '../../conversation/standalone.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import type { Message } from '../../core/models.ts';

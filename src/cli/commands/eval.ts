@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { isIndex } from '../../collection/open-source.ts';
-import { validateSettings } from '../../collection/search/search.ts';
+import { validateSettings } from '../../collection/search/plan.ts';
 import { GroundwireError } from '../../core/errors.ts';
 import { readAnswers, readQuestions } from '../../documents/rows/rows.ts';
 import { evaluateAnswerEntries } from '../../evaluate/evaluate-answers.ts';

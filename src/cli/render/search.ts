@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import type { Evidence, SearchResult } from '../../collection/search/search.ts';
+import type { Evidence, SearchResult } from '../../collection/search/result.ts';
 import type { Location } from '../../core/document.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import type { ConversationSearch } from '../../pipeline/result.ts';

@@ -19,9 +19,10 @@ import type { GateCalibration } from '../settings.ts';
 import { loadOrFitCalibration } from './calibration.ts';
 import { resolveScope } from './guard.ts';
 import { interpretQuestions } from './interpreting.ts';
+import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan } from './plan.ts';
 import { type EmbeddedQuestion, embedQuestions, type Question, validateQuestions } from './questions.ts';
 import { findCandidates, GATE_DEPTH } from './retrieve.ts';
-import { planSearch, SEARCH_KEYS, type SearchOptions, type SearchPlan, search } from './search.ts';
+import { search } from './search.ts';
 import { keepVeto, loadVeto } from './veto.ts';
 
 export interface CalibrateIndexOptions extends Omit<GateQuestions<Question>, 'offTopic'>, SearchOptions {

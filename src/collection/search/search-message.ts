@@ -8,8 +8,10 @@ import { lacksEnglishWords } from '../../text/language.ts';
 import type { Collection } from '../collection.ts';
 import { englishOnlyWarnings } from './gates.ts';
 import { interpretQuestion } from './interpreting.ts';
+import type { SearchPlan } from './plan.ts';
 import { embedQuestions, type Question } from './questions.ts';
-import { describe, type Evidence, NOTHING, type SearchPlan, type SearchResult, search } from './search.ts';
+import { describe, type Evidence, NOTHING, type SearchResult } from './result.ts';
+import { search } from './search.ts';
 
 /** In characters: how much of each stretch of a document is evidence for its summary. */
 const LONGEST_STRETCH = 2000;

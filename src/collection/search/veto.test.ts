@@ -8,7 +8,7 @@ import { createSearchTool } from '../../integrations/ai-sdk/search-tool.ts';
 import { DEFAULT_MODELS } from '../../models/hub/catalog.ts';
 import { keywordsOf } from '../../text/words.ts';
 import { collectionOf, openIndexWith, openSibling } from '../open-index.ts';
-import { judgementOf } from './search.ts';
+import { judgementOf } from './result.ts';
 
 const ANSWERING = 'Employees get **28 days** of annual leave.';
 const DOCUMENTS = [

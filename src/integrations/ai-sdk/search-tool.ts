@@ -1,4 +1,4 @@
-import type { Evidence } from '../../collection/search/search.ts';
+import type { Evidence } from '../../collection/search/result.ts';
 import { type Searchable, type Searched, searcherOf } from '../searching.ts';
 import { conversationOf } from '../step.ts';
 import { isRecord } from '../tool-results.ts';

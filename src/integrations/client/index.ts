@@ -1,7 +1,7 @@
 // groundwire/client. Nothing that this file imports may import from Node: it runs on edge hosts and in browsers.
 
 import type { Question } from '../../collection/search/questions.ts';
-import type { SearchResult } from '../../collection/search/search.ts';
+import type { SearchResult } from '../../collection/search/result.ts';
 import type { CallOptions } from '../../core/call.ts';
 import { inRow } from '../../core/errors.ts';
 import { CALL_KEYS, demandOptions } from '../../core/options.ts';

@@ -1,5 +1,5 @@
 // What a log holds. Its `question`, `answer` and `context` are those of any file of answers.
-import type { SearchResult } from '../../collection/search/search.ts';
+import type { SearchResult } from '../../collection/search/result.ts';
 import type { VerifyInput } from '../../verify/input.ts';
 import type { Policy } from '../../verify/release/policy.ts';
 import type { Verification } from '../../verify/result.ts';

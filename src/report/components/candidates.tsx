@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Evidence } from '../../collection/search/search.ts';
+import type { Evidence } from '../../collection/search/result.ts';
 import { SUPPORTING_SIGMA } from '../../gate/sigma.ts';
 import { sigmas } from '../../text/format.ts';
 import { Badge } from './layout.tsx';

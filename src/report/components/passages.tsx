@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Evidence, SearchResult } from '../../collection/search/search.ts';
+import type { Evidence, SearchResult } from '../../collection/search/result.ts';
 import type { Span } from '../../core/document.ts';
 import { percent, placeIn, sigmas } from '../../text/format.ts';
 import type { Source } from './claims.tsx';

@@ -1,5 +1,5 @@
 import type { GateView } from '../../collection/gate-view.ts';
-import type { SearchResult } from '../../collection/search/search.ts';
+import type { SearchResult } from '../../collection/search/result.ts';
 import type { AskResult } from '../../pipeline/ask.ts';
 import type { VerifyInput } from '../../verify/input.ts';
 import type { Verification } from '../../verify/result.ts';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { GateView } from '../../collection/gate-view.ts';
-import type { SearchResult } from '../../collection/search/search.ts';
+import type { SearchResult } from '../../collection/search/result.ts';
 import { upperTail } from '../../math/normal.ts';
 import { counted, percent, sigmas } from '../../text/format.ts';
 import { CandidateList, judged } from '../components/candidates.tsx';
