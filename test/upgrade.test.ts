@@ -1,4 +1,5 @@
 // An index whose passages lack their paths gains them at its next update, whatever interrupts that.
+import { spawnSync } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -11,6 +12,16 @@ import { closing, storeKinds } from './support/postgres-or-file.ts';
 const hashing = createHashingEmbedder({ dimensions: 32 });
 const PAGES = Array.from({ length: 300 }, (_, n) => ({ id: `relay/v${n}/config.md`, text: `Port ${7000 + n}.` }));
 const NEWS = [{ id: 'news', text: 'Lunch is free.' }];
+
+/** Adds NEWS to the index at argv[1], and is killed as it comes to embed its third batch. */
+const DOOMED = `
+  import { openIndex } from './src/collection/open-index.ts';
+  import { createHashingEmbedder } from './src/models/hashing-embedder.ts';
+  const hashing = createHashingEmbedder({ dimensions: 32 });
+  let batches = 0;
+  const embed = (...input) => (++batches === 3 ? process.kill(process.pid, 'SIGKILL') : hashing.embed(...input));
+  const index = await openIndex({ path: process.argv[1], embedder: { id: hashing.id, embed } });
+  await index.add(${JSON.stringify(NEWS)});`;
 
 describe.each(storeKinds('the upgrade of passages'))('in $name', (kind) => {
   /** `meanwhile` runs before each batch is embedded. */
@@ -38,7 +49,7 @@ describe.each(storeKinds('the upgrade of passages'))('in $name', (kind) => {
     const index = closing(await openIndex({ path, embedder: { id: hashing.id, embed }, reranker: false, gate: 'off' }));
     const renewed = async () =>
       (await store.sample({ count: 1000 })).filter(({ searchText }) => searchText.startsWith('relay v')).length;
-    return { index, renewed };
+    return { index, renewed, path };
   }
 
   test('it waits for an update, says so, and happens once', async () => {
@@ -63,6 +74,17 @@ describe.each(storeKinds('the upgrade of passages'))('in $name', (kind) => {
     expect([await renewed(), await index.count()]).toEqual([200, { documents: 301, passages: 301 }]);
     expect(await index.add(NEWS)).toHaveProperty('upgraded');
     expect([await renewed(), batches]).toEqual([300, [1, 200, 100, 100]]);
+  });
+
+  test('a writer that is killed midway leaves an index that answers, and that the next update finishes', async () => {
+    const { index, renewed, path } = await outdated();
+    const program = ['--import', 'tsx', '--input-type=module', '--eval', DOOMED, path];
+    expect(spawnSync(process.execPath, program, { cwd: ROOT }).signal).toBe('SIGKILL');
+    expect([await renewed(), await index.count()]).toEqual([200, { documents: 301, passages: 301 }]);
+    const { evidence } = await index.search('Port', { maxResults: 301 });
+    expect(evidence.map(({ text }) => text)).toEqual(expect.arrayContaining(PAGES.map(({ text }) => text)));
+    expect(await index.add(NEWS)).toHaveProperty('upgraded');
+    expect(await renewed()).toBe(300);
   });
 
   test("a document that another writer removes meanwhile doesn't come back", async () => {
