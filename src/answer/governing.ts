@@ -25,12 +25,15 @@ export function governorsOf(source: QuoteSource, piece: Quotable): Span[] {
 /**
  * The headings that say something which neither the question nor the quotation does. The page's title names a broad
  * subject, so from above other headings it counts only for a year or a version, or where it is near what was asked.
+ * Those below a telling one come too, or the words would seem to hold for all that it covers.
  */
 export function tellingHeadings(source: QuoteSource, piece: Quotable, quoted: readonly Span[]): Span[] {
   const said = new Set([...source.asked, ...quoted.flatMap((span) => stemsIn(source, span))]);
-  return headingsAbove(source, piece.block).filter((heading, distance) => {
+  const headings = headingsAbove(source, piece.block);
+  const outermost = headings.findLastIndex((heading, distance) => {
     const stems = stemsIn(source, heading);
     const isBroad = distance > 0 && heading === source.blocks[0] && !stems.some((stem) => source.asked.has(stem));
     return stems.some((stem) => !said.has(stem) && (!isBroad || /\d/.test(stem)));
   });
+  return headings.slice(0, outermost + 1);
 }

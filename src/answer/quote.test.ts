@@ -49,6 +49,11 @@ test('a heading comes only where it says what the question and the answer do not
   expect(await quote(text.replace('Helpdesk', 'Rules of 2022'), 'When did the line open until March?')).toMatch(/2022/);
 });
 
+test('no heading is skipped below one that is quoted', async () => {
+  const text = '# Fees\n\n## At weekends\n\n### Children\n\nEntry is £2.';
+  expect(await quote(text, 'What is entry for children?')).toBe(text.replace('# Fees\n\n', ''));
+});
+
 test("steps come with a page's title that says they do the opposite", async () => {
   const text = '# Disable two-factor login\n\n## Steps\n\n1. Open Settings.\n2. Press the switch.';
   expect(await quote(text, 'How do I enable two-factor login?')).toBe(text);

@@ -50,8 +50,8 @@ export interface Decision<H> {
 
 /** What was retrieved for a question. */
 export interface Retrieved<H extends Hit> extends Trial<H> {
-  /** The hits and further ones, for the calibrated gate to rank once the question has passed. */
-  readonly widen?: () => Promise<readonly H[]>;
+  /** What the calibrated gate ranks once the question has passed, in place of the hits. */
+  readonly finalists?: () => Promise<readonly H[]>;
 }
 
 export const UNGATED: GateReport = {
@@ -112,7 +112,7 @@ export interface CalibratedVerdict extends Significance {
 /** The calibrated gate's decision. The hits of a refused question are not all reranked, which saves time. */
 export async function judge<H extends Hit>(
   calibration: Calibration,
-  { question, hits: found, widen, chances }: Retrieved<H>,
+  { question, hits: found, finalists, chances }: Retrieved<H>,
   options: CallOptions & { readonly reranker?: Reranker; readonly sigma: number },
 ): Promise<CalibratedVerdict & Omit<Decision<H>, 'report'>> {
   const { sigma } = options;
@@ -122,8 +122,8 @@ export async function judge<H extends Hit>(
   const verdict = { ...significance, method: 'calibrated', threshold: upperTail(sigma), sigma } as const;
 
   const isOpen = found.length > 0 && passes(verdict.zScore, sigma);
-  const wider = isOpen && widen ? await widen() : found;
-  const ranked = await rank({ question, hits: wider }, calibration, isOpen ? reranker : undefined, options);
+  const chosen = isOpen && finalists ? await finalists() : found;
+  const ranked = await rank({ question, hits: chosen }, calibration, isOpen ? reranker : undefined, options);
   const handicap = reranker && !isOpen ? NOT_RERANKED : 0;
   const hits = ranked.map(({ hit, score }, place) => {
     // The first hit is as significant as the question was found to be, and no other may look more so.

@@ -80,6 +80,12 @@ export function distinct<C extends Candidate>(scope: SearchScope, candidates: re
   return dropNearDuplicates(candidates, textOf);
 }
 
+/** The first candidates, up to the one with which `count` of them differ. Copies stay, for the reranker to choose among. */
+export function leading(scope: SearchScope, candidates: readonly Candidate[], count: number): readonly Candidate[] {
+  const last = distinct(scope, candidates)[count - 1];
+  return last ? candidates.slice(0, candidates.indexOf(last) + 1) : candidates;
+}
+
 /** The candidates found so far, and further ones if those hold fewer than `count` that differ. */
 export async function widen(
   scope: SearchScope,

@@ -1,5 +1,6 @@
 import { conclude, PASSAGES_JUDGED } from '../../gate/answerability.ts';
 import { decide, type FittedGate, type Retrieved, unscored } from '../../gate/decide.ts';
+import { rank } from '../../gate/score.ts';
 import type { Where } from '../../store/store.ts';
 import { isForeign } from '../../text/language.ts';
 import { identifiersOf } from '../../text/words.ts';
@@ -17,7 +18,7 @@ import {
   shortAnswerIn,
   withJudgement,
 } from './result.ts';
-import { type Candidate, distinct, findCandidates, GATE_DEPTH, widen } from './retrieve.ts';
+import { type Candidate, distinct, findCandidates, GATE_DEPTH, leading, widen } from './retrieve.ts';
 import { traceGate, traceSearch } from './spans.ts';
 import { loadVeto } from './veto.ts';
 
@@ -30,6 +31,8 @@ interface Retrieval extends Retrieved<Candidate> {
 }
 
 const MISSES_SHOWN = 3;
+/** Reranking is most of a question's time. On five corpora, more than these raised neither hit@1 nor hit@5. */
+const FEWEST_RERANKED = 6;
 
 /** Searches for one valid question, as it is. With more `chances` than one, the gate demands that much more. */
 export async function search(
@@ -54,7 +57,14 @@ async function retrieve(collection: Collection, question: Question, plan: Search
   const upTo = (count: number): Promise<readonly Candidate[]> => widen(scope, asked, trial.hits, count, plan);
 
   const retrieval = { ...trial, scope, gate, text };
-  if (gate.method === 'calibrated') return { ...retrieval, widen: () => upTo(plan.maxResults) };
+  if (gate.method === 'calibrated') {
+    const finalists = async (): Promise<readonly Candidate[]> => {
+      const ranked = await rank({ ...trial, hits: await upTo(plan.maxResults) }, gate.calibration, undefined, plan);
+      const hits = ranked.map(({ hit }) => hit);
+      return leading(scope, hits, Math.max(plan.maxResults + 1, FEWEST_RERANKED));
+    };
+    return { ...retrieval, finalists };
+  }
   if (gate.method === 'off') return { ...retrieval, hits: await upTo(plan.maxResults) };
   // One more than can be returned, so that there is nearest noise to show.
   return { ...retrieval, hits: distinct(scope, await upTo(Math.max(plan.maxResults, plan.minResults) + 1)) };
