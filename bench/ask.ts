@@ -1,57 +1,82 @@
-// The built command on a folder of 300 AWS pages: which page it cites, what it refuses, and how long it takes.
+// The built command on a folder of 300 AWS pages:  ask.ts [--beside FOLDER]
+// FOLDER is another version of groundwire, built, which is timed in turn on the same questions.
 import { spawnSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { openSource } from '../src/collection/open-source.ts';
-import { mean, quantile } from '../src/math/statistics.ts';
+import { parseArgs } from 'node:util';
+import { fingerprint } from '../src/core/hash.ts';
+import { quantile } from '../src/math/statistics.ts';
+import { cachePath } from '../src/models/cache.ts';
 import type { AskResult } from '../src/pipeline/ask.ts';
 import { awsFolder } from './support/aws-folder.ts';
-import { readShared } from './support/data.ts';
-import { models, type QueryRow, queryRows, some } from './support/retrieval.ts';
+import { models, type QueryRow, queryRows } from './support/retrieval.ts';
 import { printTable } from './support/table.ts';
 
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const ROUNDS = 3;
 const REPORT_MEMORY =
   'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
-const folder = awsFolder();
+const { values } = parseArgs({ options: { beside: { type: 'string' } } });
 const questions = queryRows('aws-docs');
-// Fills the command's own cached index from the benchmarks' store of vectors.
-const { index } = await openSource(folder, { embedder: models.embedder }, {});
-const { passages } = await index.count();
-await index.close();
 
-function ask(rows: readonly QueryRow[]): { results: AskResult[]; seconds: number; megabytes: number } {
-  const started = performance.now();
-  const input = rows.map((row) => JSON.stringify(row)).join('\n');
-  const args = ['--import', REPORT_MEMORY, CLI, 'ask', folder, '--questions', '-', '--json'];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, encoding: 'utf8', maxBuffer: 2 ** 28 });
-  if (status !== 0) throw new Error(stderr);
-  return {
-    results: stdout
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line)),
-    seconds: (performance.now() - started) / 1000,
-    megabytes: Math.max(...Array.from(stderr.matchAll(/peak (\d+)/g), (match) => Number(match[1]))) / 1024,
+type Ask = (rows: readonly QueryRow[]) => { results: AskResult[]; seconds: number; megabytes: number };
+
+/** Each version indexes the pages its own way, with vectors from the benchmarks' store. */
+async function commandOf(version: string): Promise<Ask> {
+  mkdirSync(cachePath('benchmark-indexes'), { recursive: true });
+  const path = cachePath('benchmark-indexes', `ask-${fingerprint(version)}.db`);
+  const { openIndex } = await import(join(version, 'dist/index.js'));
+  const index = await openIndex({ path, embedder: models.embedder });
+  await index.sync(awsFolder());
+  await index.close();
+  const args = ['--import', REPORT_MEMORY, join(version, 'dist/cli.js'), 'ask', path, '--questions', '-', '--json'];
+  return (rows) => {
+    const started = performance.now();
+    const input = rows.map((row) => JSON.stringify(row)).join('\n');
+    const run = spawnSync(process.execPath, args, { input, encoding: 'utf8', maxBuffer: 2 ** 28 });
+    if (run.status !== 0) throw new Error(run.stderr);
+    return {
+      results: run.stdout
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+      seconds: (performance.now() - started) / 1000,
+      megabytes: Math.max(...Array.from(run.stderr.matchAll(/peak (\d+)/g), (match) => Number(match[1]))) / 1024,
+    };
   };
 }
 
-ask(questions.slice(0, 1));
-const single = questions.slice(0, 5).map((question) => ask([question]));
-const seconds = quantile(
-  single.map((run) => run.seconds),
-  0.5,
-);
-const answered = ask(questions);
-const refused = ask(some(readShared<QueryRow>('data/questions/nq-open.jsonl'), 200));
-printTable(`ask, on 300 pages (${passages} passages)`, [
-  {
-    'right page cited first, of 100': answered.results.filter(({ citations }, i) =>
+const folders = { this: fileURLToPath(new URL('..', import.meta.url)), beside: values.beside };
+const versions = [];
+for (const [name, folder] of Object.entries(folders)) {
+  if (!folder) continue;
+  const ask = await commandOf(resolve(folder));
+  // The first question calibrates the gate.
+  ask(questions.slice(0, 1));
+  versions.push({ name, ask, one: [] as ReturnType<Ask>[], all: [] as ReturnType<Ask>[] });
+}
+for (let round = 0; round < ROUNDS; round++) {
+  for (const { ask, one, all } of versions) {
+    one.push(ask([questions[round]!]));
+    all.push(ask(questions));
+  }
+}
+
+const medianTime = (runs: readonly ReturnType<Ask>[]): number =>
+  quantile(
+    runs.map(({ seconds }) => seconds),
+    0.5,
+  );
+printTable(
+  `ask, on 300 pages; medians of ${ROUNDS} rounds`,
+  versions.map(({ name, one, all }) => ({
+    version: name,
+    'right page cited first, of 100': all[0]!.results.filter(({ citations }, i) =>
       questions[i]!.relevant.includes(citations[0]?.documentId ?? ''),
     ).length,
-    'nq-open refused, share of 200': mean(refused.results.map(({ status }) => Number(status === 'no-evidence'))),
-    'whole process, median s': seconds,
-    'peak MB': Math.round(Math.max(...single.map((run) => run.megabytes))),
-    'each further question, s': (answered.seconds - seconds) / (questions.length - 1),
-  },
-]);
+    'whole process, s': medianTime(one),
+    'peak MB': Math.round(Math.max(...one.map(({ megabytes }) => megabytes))),
+    'each further question, s': (medianTime(all) - medianTime(one)) / (questions.length - 1),
+  })),
+);
