@@ -11,11 +11,13 @@ import { splitSentences } from '../../src/text/sentences.ts';
 import { type Example, print, type Range, rangeOf, sliceOf, unitsOf, writtenItems } from './examples.ts';
 
 /** How many pairs of each label a public set gives. */
-const QUOTAS = { 'squad2-sample': 350, nq: 450, selqa: 200, repliqa: 60, epqa: 150 };
+const QUOTAS = { 'squad2-sample': 500, nq: 500, selqa: 250, repliqa: 60, epqa: 150 };
 const PASSES = 2;
 const LONGEST_PASSAGE = 750;
 /** How often an answered question also comes with its nearest passage that doesn't answer it. */
 const SIBLING_SHARE = 0.4;
+/** The same in siblings.jsonl, whose passages were written to be mistaken for each other. */
+const LOOKALIKE_SHARE = 0.6;
 
 const side = process.argv[2] === 'tuning' ? 'tuning' : 'training';
 const random = seededRandom(1);
@@ -60,11 +62,12 @@ async function writtenRuns(): Promise<Example[][]> {
           words ? texts[at]!.indexOf(words, passages[at]!.title.length) : undefined,
         );
       });
-      if (nearest !== undefined && (run.length === 0 || random() < SIBLING_SHARE)) {
+      const share = id.startsWith('siblings') ? LOOKALIKE_SHARE : SIBLING_SHARE;
+      if (nearest !== undefined && (run.length === 0 || random() < share)) {
         run.push(exampleOf(run.length === 0 ? 'written' : 'sibling', text, texts[nearest]!, false));
       }
-      // In twins.jsonl, each question that isn't answered follows one that is.
-      if (id.startsWith('twins') && answeredBy.length === 0) runs.at(-1)!.push(...run);
+      // In these files, each question that isn't answered follows one that is.
+      if (/^(?:twins|siblings)/.test(id) && answeredBy.length === 0) runs.at(-1)!.push(...run);
       else runs.push(run);
     }
   }
