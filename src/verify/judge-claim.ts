@@ -2,7 +2,7 @@ import type { Span } from '../core/document.ts';
 import { shift } from '../text/blocks.ts';
 import { keyOf, quantitiesOf } from '../text/quantities.ts';
 import { wordsOf } from '../text/words.ts';
-import type { Statement } from './evidence/sources.ts';
+import { analyse, type Statement } from './evidence/sources.ts';
 import type { Finding, Inquiry } from './finding.ts';
 import { isPlainEdit } from './overrides.ts';
 import type { ClaimEvidence, ClaimResult } from './result.ts';
@@ -50,9 +50,14 @@ function evidenceOf(finding: Finding, isSupported: boolean): readonly ClaimEvide
   if (finding.kind === 'quoted') return finding.evidence;
   const { sources, selection, disagreement } = finding;
   const cited = selection.core.length > 0 || !isSupported ? selection.core : selection.ranked;
-  return cited
-    .map((index) => sources.statements[index]!)
-    .filter((one) => !isSupported || one !== disagreement?.statement);
+  const statements = cited.map((index) => sources.statements[index]!);
+  if (!isSupported) return statements;
+  // A further passage is chosen for any word that the first lacks, but one shared word doesn't make it a source.
+  const { terms } = analyse(finding.claim.statement);
+  const isSource = (one: Statement): boolean =>
+    one.passage === statements[0]!.passage ||
+    [...one.terms].filter((term) => terms.has(term)).length >= Math.min(2, one.terms.size);
+  return statements.filter((one) => one !== disagreement?.statement && isSource(one));
 }
 
 function supportFor(finding: Finding): Ruling {

@@ -49,6 +49,15 @@ export function aboutAnother(named: ReadonlySet<string>, candidates: readonly St
   return new Set(others.map(({ statement }) => statement));
 }
 
+/** The terms by which a text may name a section. A path has "gen2" for "Gen 2", and "v2" for "version 2". */
+export function namesIn({ terms, words }: Analysis): string[] {
+  const joined = words.flatMap(({ form }, at) => {
+    const before = words[at - 1];
+    return before?.content && /^\d+$/.test(form) ? [before.form + form, before.form[0] + form] : [];
+  });
+  return [...terms, ...joined];
+}
+
 function without(terms: readonly string[], others: readonly string[]): string[] {
   return terms.filter((term) => !others.includes(term));
 }

@@ -1,6 +1,6 @@
 import { sum } from '../../math/statistics.ts';
 import { top } from '../../math/top.ts';
-import { aboutAnother, standingFor } from './rivals.ts';
+import { aboutAnother, namesIn, standingFor } from './rivals.ts';
 import type { Analysis, Sources, Statement } from './sources.ts';
 
 /** Indices of statements. */
@@ -27,7 +27,7 @@ export function selectEvidence(
   const { statements, holders } = sources;
   const shortlist = shortlistFor(sources, claim, question);
   const shortlisted = [...shortlist.keys()].map((index) => statements[index]!);
-  const barred = aboutAnother(new Set([...claim.terms, ...question.terms, ...under]), shortlisted);
+  const barred = aboutAnother(new Set([...[claim, question].flatMap(namesIn), ...under]), shortlisted);
   const bySubject = standingFor(claim, shortlisted);
   const standing: typeof bySubject = (statement) => (barred.has(statement) ? 'barred' : bySubject(statement));
   // A rare term's only holder may be outside the shortlist, so each term nominates one too.
