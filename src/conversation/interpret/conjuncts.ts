@@ -14,7 +14,8 @@ export async function splitConjuncts(question: string, corpus: Corpus): Promise<
   if (and < 1 || RELATES.test(question)) return [question];
   const opener = DETERMINER.test(words[and + 1]?.form ?? '') ? 1 : 0;
   const [before, after] = [runFrom(question, words, and - 1, -1), runFrom(question, words, and + 1 + opener, 1)];
-  const length = Math.min(before.length, after.length);
+  const areCodes = [before[0], after[0]].every((word) => /\p{L}\d/u.test(word?.form ?? ''));
+  const length = areCodes ? 1 : Math.min(before.length, after.length);
   const isVerb = OBJECT.test(words[and + 1 + opener + after.length]?.form ?? '');
   if (length === 0 || isVerb) return [question];
 

@@ -56,6 +56,7 @@ describe('what is searched for', () => {
     [`${RAMBLE} I lost my badge. Who wrote Moby Dick?`, 'Who wrote Moby Dick?'],
     [`${RAMBLE} I was wondering how much hotel rooms cost.`, 'how much hotel rooms cost.'],
     [`${RAMBLE.slice(0, -1).replace('.', ',')}, so are the meals reimbursed?`, 'are the meals reimbursed?'],
+    [`Give short answers. ${RAMBLE} Tell me the hotel limit.`, 'Tell me the hotel limit.'],
     [`${RAMBLE} Unsure? Say so.\nQuestion: hotel price limit\nAnswer:`, 'hotel price limit'],
   ])('%s', async (message, question) => {
     expect(await searched(message)).toEqual([question]);
@@ -70,6 +71,8 @@ describe('what is searched for', () => {
       'What does a parking permit cost?',
       'Who issues the parking permit?',
     ],
+    ['How long is bereavement and who gets leave?', 'How long is bereavement?', 'who gets leave for the bereavement?'],
+    ['How long is bereavement and where is parking?', 'How long is bereavement?', 'where is parking?'],
     ['Are meals, taxis and hotels paid?', 'Are meals paid?', 'Are taxis paid?', 'Are hotels paid?'],
     [
       'What is the price of a taxi and a lost badge?',
@@ -100,6 +103,7 @@ describe('what is searched for', () => {
     'I lost my badge. What does a new one cost?',
     'Where is my badge? Can you help?',
     'what was f. scott fitzgerald?',
+    `Give short answers. ${RAMBLE}`,
     'Wie viele Tage sind das und ist der Urlaub mit PTO?',
     `${RAMBLE} When I was away, the permitt was lost, and I had no time for it. ${RAMBLE}`,
   ])('%s is left as it is', async (message) => {
@@ -128,6 +132,29 @@ test('each remark that was tried counts as a chance, and questions past the limi
   expect(await interpret(many, corpus)).toMatchObject({
     parts: { length: 6 },
     warnings: [expect.stringMatching(/first 6/)],
+  });
+});
+
+describe('among pages that say the same of different things', () => {
+  const ports = ['v1', 'v2'].map((version, n) => `relay ${version} > Setup\n\nThe server listens on port 700${n}.`);
+  const relay = corpusOf({ a: ['', ...ports, 'Boiler > Server\n\nKeep the room cool and dry.'] });
+  const question = 'Which port does the server listen on?';
+
+  test('a long message keeps the remark that says which is meant, and no other', async () => {
+    expect(await searched(`We run Relay v2. ${RAMBLE} ${question}`, relay)).toEqual([`We run Relay v2. ${question}`]);
+    expect(await searched(`We run Relay. ${RAMBLE} ${question}`, relay)).toEqual([question]);
+  });
+
+  test('a question that says which needs no remark', async () => {
+    const own = 'Which port does the v1 server listen on?';
+    expect(await searched(`We also run v2. ${RAMBLE} ${own}`, relay)).toEqual([own]);
+  });
+
+  test('two codes are parted without the words around them', async () => {
+    expect(await searched('Which ports do Relay v1 and v2 listen on?', relay)).toEqual([
+      'Which ports do Relay v1 listen on?',
+      'Which ports do Relay v2 listen on?',
+    ]);
   });
 });
 

@@ -1,14 +1,16 @@
 // From what a person typed to what is searched for. Calibration takes its off-topic questions through the same steps.
 import { isForeign } from '../../text/language.ts';
+import { keywordsOf, wordsOf } from '../../text/words.ts';
 import { documentAskedFor } from './about-document.ts';
 import { expandAcronyms } from './acronyms.ts';
 import { splitConjuncts } from './conjuncts.ts';
-import type { Corpus } from './corpus.ts';
-import { LONG, leansOnRemarks, ownSubjectsOf, readMessage, standingAlone } from './message.ts';
+import { type Corpus, isInOnePassage } from './corpus.ts';
+import { choosingStems } from './lookalikes.ts';
+import { LONG, leansOnRemarks, ownSubjectsOf, readMessage, standingAlone, topicOf } from './message.ts';
 import { correctTypos } from './typos.ts';
 
 /** Raise it when a rule here changes, so that stored calibrations are renewed. */
-export const INTERPRETATION = 1;
+export const INTERPRETATION = 2;
 
 export const INTERPRET = ['message', 'words', 'off'] as const;
 export const STEPS = ['message', 'several', 'typo', 'acronym', 'document'] as const;
@@ -73,7 +75,8 @@ async function questionsIn(message: string, corpus: Corpus): Promise<Part[]> {
   const parts: Part[] = [];
   const asked = isWhole ? [message] : alone.length > 0 ? alone : questions.slice(-1);
   // One past the limit shows that there were more.
-  for (const question of asked.slice(0, MOST_PARTS + 1)) {
+  for (const [at, typed] of asked.slice(0, MOST_PARTS + 1).entries()) {
+    const question = await withTopic(typed, asked[at - 1], corpus);
     const halves = question.length <= LONG ? await splitConjuncts(question, corpus) : [question];
     for (const text of halves)
       parts.push(await withRemark(text, remarks, corpus, asked.length * halves.length === 1 ? message : undefined));
@@ -81,15 +84,33 @@ async function questionsIn(message: string, corpus: Corpus): Promise<Part[]> {
   return parts;
 }
 
-/** A question that says too little takes the remark that brings it closest to the corpus, or its `whole` message. */
+/** "Who is eligible?" goes on with the question before it, if a passage has its one word beside that one's topic. */
+async function withTopic(question: string, previous: string | undefined, corpus: Corpus): Promise<string> {
+  const subjects = ownSubjectsOf(question);
+  if (!previous || subjects.length !== 1 || ownSubjectsOf(previous).includes(subjects[0]!)) return question;
+  const topic = topicOf(previous);
+  const word = wordsOf(question).find(({ stem }) => stem === subjects[0])!.form;
+  return (await isInOnePassage(corpus, `${topic} ${word}`))
+    ? question.replace(/\W*$/, () => ` for ${topic}?`)
+    : question;
+}
+
+/**
+ * A question that says too little takes the remark that brings it closest to the corpus, or its `whole` message. Any
+ * other takes only a remark that says which of several like pages is meant.
+ */
 async function withRemark(question: string, remarks: readonly string[], corpus: Corpus, whole?: string): Promise<Part> {
   const leans = leansOnRemarks(question);
   const isClear = !leans && (ownSubjectsOf(question).length > 1 || / [A-Z]\w/.test(question));
-  const telling = isClear ? [] : remarks.filter((remark) => ownSubjectsOf(remark).length > 0);
-  const tried = telling
-    .slice(-MOST_REMARKS)
-    .map((remark) => `${remark.slice(-LONG).replace(/[.!]+$/, '')}. ${question}`);
-  if (tried.length === 0) return { text: question, chances: 1 };
+  const clauses = remarks.flatMap((remark) => remark.split(/[,;:]? (?:and|but) |[,;:] /));
+  const telling = clauses.filter((remark) => ownSubjectsOf(remark).length > 0).slice(-MOST_REMARKS);
+  const after = (remark: string): string => `${remark.slice(-LONG).replace(/[.!]+$/, '')}. ${question}`;
+  if (telling.length === 0) return { text: question, chances: 1 };
+  const choosing = leans ? undefined : await choosingStems(question, corpus);
+  const chooser = telling.findLast((remark) => keywordsOf(remark).some((stem) => choosing?.has(stem)));
+  if (chooser) return { text: after(chooser), chances: 2 };
+  if (isClear) return { text: question, chances: 1 };
+  const tried = telling.map(after);
   if (!leans) tried.push(question);
   if (whole && whole.length <= 2 * LONG) tried.push(whole);
   return { text: tried[await corpus.closest(tried)]!, chances: tried.length };

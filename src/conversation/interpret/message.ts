@@ -18,6 +18,7 @@ const JOINED = new RegExp(`(?:,? (?:and also|and|also|plus),?|;) (?=${ASKING})`,
 const RUNS_INTO = new RegExp(String.raw`(?:[,;:–—]| -|\b(?:so|anyway)) (?=${ASKING})`, 'gi');
 const REPORTED =
   /\b(?:wonder(?:ing|ed)?|(?:to|me|you|anyone) know|tell me|to ask|find out) ((?:wh(?:o|at|ich|en|ere|y|ether)|how|if) .+)/i;
+const REQUEST = /^(?:please )?(?:tell|show|give|explain|describe|list|summari[sz]e)\b/i;
 const LEAD = new RegExp(
   String.raw`^(?:${ANY_MARKER}\s+|\(?\w\)\s*)?(?:(?:and|also|but|so|oh|anyway|then|plus|first|second|third|finally|lastly|by the way|btw|hi|hello|hey)\b(?!-)[\s,]+)*`,
   'i',
@@ -31,7 +32,7 @@ const APPEAL = new Set(keywordsOf('help idea advice advise know think anyone som
 
 export interface Message {
   readonly questions: readonly string[];
-  /** The clauses of its other sentences. */
+  /** Its other sentences. */
   readonly remarks: readonly string[];
 }
 
@@ -51,9 +52,10 @@ export function readMessage(message: string): Message {
     .filter((sentence) => !smallTalkReply(sentence))
     .flatMap(withoutRunUp);
   const asked = sentences.map(questionIn);
-  const remarks = sentences
-    .filter((_, at) => !asked[at])
-    .flatMap((remark) => remark.split(/[,;:]? (?:and|but) |[,;:] /));
+  // A prompt's own orders open the same way, but the user's words come last.
+  if (message.length > LONG && !asked.some(Boolean) && REQUEST.test(sentences.at(-1) ?? ''))
+    asked[asked.length - 1] = sentences.at(-1);
+  const remarks = sentences.filter((_, at) => !asked[at]);
   const questions = asked.flatMap((question) => (question ? clausesAsked(question) : []));
   return { questions: questions.length > 0 || text === message ? questions : [oneLine(text)], remarks };
 }
@@ -110,7 +112,7 @@ export function standingAlone(questions: readonly string[]): string[] {
 const PRONOUN = /\b(?:it|they|them)\b/;
 
 /** The longest run of words that name a question's subject, or the last of those. */
-function topicOf(question: string): string {
+export function topicOf(question: string): string {
   const subjects = subjectsOf(question);
   const runs: string[][] = [[]];
   for (const { start, end, stem, content } of wordsOf(question)) {
