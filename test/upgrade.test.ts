@@ -54,7 +54,8 @@ describe.each(storeKinds('the upgrade of passages'))('in $name', (kind) => {
 
   test('it waits for an update, says so, and happens once', async () => {
     const { index, renewed } = await outdated();
-    expect((await index.search('Port 7002')).evidence[0].documentId).toBe('relay/v2/config.md');
+    const [found] = (await index.search('Port 7002')).evidence;
+    expect(found).toMatchObject({ documentId: 'relay/v2/config.md', about: 'relay v2 config' });
     expect(await renewed()).toBe(0);
     const tasks = [];
     const changes = await index.add(NEWS, { onProgress: ({ task }) => tasks.push(task) });

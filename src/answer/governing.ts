@@ -10,16 +10,21 @@ const REFERENCE = /\[([^[\]\n]{1,200})\](?![(:]|\[[^\]])/g;
 export function governorsOf(source: QuoteSource, piece: Quotable): Span[] {
   const { text, blocks } = source;
   const block = blocks[piece.block]!;
-  const names = Array.from(sliceOf(text, piece).matchAll(REFERENCE), ([, name]) => name!.toLowerCase());
-  const definitions = names.length > 0 ? Array.from(text.matchAll(/^\[([^[\]\n]{1,200})\]: .*\S/gm)) : [];
   return [
     headerOf(text, block) ?? [],
     outerItemsOf(text, block, piece.start),
     leadInOf(text, blocks, piece.block) ?? [],
-    definitions.flatMap(({ 0: line, 1: name, index }) =>
-      names.includes(name!.toLowerCase()) ? { start: index, end: index + line.length } : [],
-    ),
+    definitionsFor(text, piece),
   ].flat();
+}
+
+/** The lines of the document that define the links and footnotes in a span of it. */
+export function definitionsFor(text: string, span: Span): Span[] {
+  const names = Array.from(sliceOf(text, span).matchAll(REFERENCE), ([, name]) => name!.toLowerCase());
+  const definitions = names.length > 0 ? Array.from(text.matchAll(/^\[([^[\]\n]{1,200})\]: .*\S/gm)) : [];
+  return definitions.flatMap(({ 0: line, 1: name, index }) =>
+    names.includes(name!.toLowerCase()) ? { start: index, end: index + line.length } : [],
+  );
 }
 
 /**
@@ -28,7 +33,7 @@ export function governorsOf(source: QuoteSource, piece: Quotable): Span[] {
  * Those below a telling one come too, or the words would seem to hold for all that it covers.
  */
 export function tellingHeadings(source: QuoteSource, piece: Quotable, quoted: readonly Span[]): Span[] {
-  const said = new Set([...source.asked, ...quoted.flatMap((span) => stemsIn(source, span))]);
+  const said = new Set([...source.understood, ...quoted.flatMap((span) => stemsIn(source, span))]);
   const headings = headingsAbove(source, piece.block);
   const outermost = headings.findLastIndex((heading, distance) => {
     const stems = stemsIn(source, heading);

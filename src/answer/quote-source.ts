@@ -16,6 +16,8 @@ export interface QuoteSource {
   readonly blocks: readonly Block[];
   /** The stems of the question's words. */
   readonly asked: ReadonlySet<string>;
+  /** Those of them that a reader takes a quotation to be about: with several questions, the ones that all have. */
+  readonly understood: readonly string[];
 }
 
 /** The most characters in a quotation. */

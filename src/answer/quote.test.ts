@@ -29,6 +29,8 @@ test.each([
   ['The pool is outside. It opens at nine in summer.', 'What opens in summer?'],
   ['Refunds take a week. However, cheques take longer.', 'How quick are refunds?'],
   ['If you paid by card, tell us. Refunds take a week.', 'How quick are refunds?'],
+  ['Students pay less.\n\nThis holds only on weekdays.', 'Do students pay less?'],
+  ['Connect the VPN.\n\n> **Warning:** Calls will drop.', 'How do I connect?'],
   ['If you are abroad:\n\nRefunds take a week.', 'How quick are refunds?'],
   ['Run this:\n\n```\ncd app\nvpn connect\n```', 'vpn connect'],
   ['Can I park here?\n\nOnly on Sundays.', 'Can I park here?'],
@@ -57,6 +59,32 @@ test('no heading is skipped below one that is quoted', async () => {
 test("steps come with a page's title that says they do the opposite", async () => {
   const text = '# Disable two-factor login\n\n## Steps\n\n1. Open Settings.\n2. Press the switch.';
   expect(await quote(text, 'How do I enable two-factor login?')).toBe(text);
+});
+
+test('beside other questions, a heading says which one is answered', async () => {
+  const text = '## Germany\n\nYou may keep 10 days.\n\n## Spain\n\nYou may keep 3 days.';
+  const ask = (alongside) => quote(text, 'How many days in Spain?', { logits: { '3 days': 1 }, alongside });
+  expect(await ask(['How many days in Germany?'])).toBe('## Spain\n\nYou may keep 3 days.');
+  expect(await ask(['Where are we in Spain?'])).toBe('You may keep 3 days.');
+});
+
+test('of two parallel lists, the one whose lead-in the question names is quoted, whatever the model marks', async () => {
+  const [on, off] = ['on', 'off'].map(
+    (way) => `To turn it ${way}:\n\n1. Open Settings.\n2. Press ${way.toUpperCase()}.`,
+  );
+  const ask = (question) => quote(`${on}\n\n${off}`, question, { logits: { ON: 1, OFF: 0 } });
+  expect(await ask('How do I turn it off?')).toBe(off);
+  expect(await ask('How do I turn it on?')).toBe(on);
+  expect(await ask('How do I turn it on and off?')).toBe(`${on}\n\n${off}`);
+});
+
+test('steps that are sections come together, and numbered clauses do not', async () => {
+  const ask = (first, second) => {
+    const text = `## ${first}\n\nUnplug it.\n\n## ${second}\n\nHold the button.\n\n## Returns\n\nPost it.`;
+    return quote(text, 'How do I reset it?', { logits: { Hold: 1 } });
+  };
+  expect(await ask('Step 1', 'Step 2')).toBe('## Step 1\n\nUnplug it.\n\n## Step 2\n\nHold the button.');
+  expect(await ask('1. Power', '2. Resets')).toBe('## 2. Resets\n\nHold the button.');
 });
 
 test('boilerplate is passed over', async () => {

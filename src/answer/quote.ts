@@ -8,10 +8,13 @@ import { plainText } from '../text/markup.ts';
 import { keywordsOf } from '../text/words.ts';
 import { governorsOf, tellingHeadings } from './governing.ts';
 import { LONGEST, overlap, piecesIn, type Quotable, type QuoteSource, sliceOf, stemsIn } from './quote-source.ts';
+import { withoutRivals } from './rivals.ts';
 import { withStructure } from './structure.ts';
 
 export interface QuoteRequest {
   readonly question: string;
+  /** The message's other questions, whose quotations will stand beside this one. */
+  readonly alongside?: readonly string[];
   /** The whole document, since a list or table may run past the passage. */
   readonly text: string;
   /** The best first. Any others are ones that the answerability model also found to answer. */
@@ -53,17 +56,20 @@ export async function chooseQuote(
   reranker: Reranker | undefined,
   options: CallOptions,
 ): Promise<Quotation> {
-  const { question, text, passages, around } = request;
+  const { question, alongside = [], text, passages, around } = request;
   const [passage] = passages;
   const isFound = (span: Span): boolean => passages.some((one) => overlap(one, span));
   const offset = passage.start > REACH ? text.lastIndexOf('\n', passage.start - REACH) + 1 : 0;
   const blocks = splitBlocks(text.slice(offset, passage.end + REACH)).map((one) => ({ ...one, ...shift(one, offset) }));
-  const source = { text, blocks, asked: new Set(keywordsOf(question)) };
+  const asked = new Set(keywordsOf(question));
+  const understood = [...asked].filter((stem) => alongside.every((other) => keywordsOf(other).includes(stem)));
+  const source = { text, blocks, asked, understood };
   const readable = blocks
     .flatMap((block, index) => (isFound(block) && block.kind !== 'heading' ? piecesIn(source, index) : []))
     .filter((piece) => isFound(piece) && stemsIn(source, piece).length > 0);
   const own = readable.filter((piece) => !request.isBoilerplate(sliceOf(text, piece)));
-  const marked = await answering(request, source, own.length > 0 ? own : readable, reranker, options);
+  const candidates = withoutRivals(source, question, own.length > 0 ? own : readable);
+  const marked = await answering(request, source, candidates, reranker, options);
   const held = around ? readable.filter((piece) => overlap(piece, around)) : [];
   const chosen = [...held, ...marked];
   // Text without a sentence's end may run on for pages.

@@ -2,6 +2,7 @@
 import type { Span } from '../core/document.ts';
 import { endOfRun, isRows, leadInOf, startOfRun } from '../text/governors.ts';
 import { LIST_MARKER } from '../text/markers.ts';
+import { plainText } from '../text/markup.ts';
 import { isLabel, isQuestion, mayBeLabel } from './labels.ts';
 import { headingsAbove, LONGEST, piecesIn, type Quotable, type QuoteSource, sliceOf, stemsIn } from './quote-source.ts';
 import { rowsAskedAbout } from './rows.ts';
@@ -20,7 +21,19 @@ export function withStructure(source: QuoteSource, piece: Quotable, marked: read
   const next = block.kind === 'paragraph' && own.some(({ end }) => end === block.end) ? piece.block + 1 : -1;
   const steps = stepsAround(source, piece.block);
   const areShort = steps.length > 0 && steps.at(-1)!.end - steps[0]!.start <= LONGEST;
-  return [piece, ...own, ...(areShort ? steps : []), ...introduced(source, piece, next, marked)];
+  const group = [piece, ...own, ...(areShort ? steps : []), ...introduced(source, piece, next, marked)];
+  return [...group, ...afterword(source, group)];
+}
+
+/** What limits the quoted words from the paragraph after them: "This holds only…", or a note that is set off. */
+function afterword(source: QuoteSource, group: readonly Quotable[]): Quotable[] {
+  const { text, blocks } = source;
+  const last = group.reduce((one, other) => (other.end > one.end ? other : one));
+  const next = blocks[last.block + 1];
+  if (last.end < blocks[last.block]!.end || next?.kind !== 'paragraph') return [];
+  const sentences = piecesIn(source, last.block + 1);
+  if (text[next.start] === '>') return sentences;
+  return sentences.slice(0, 1).filter((first) => LEANS_BACK.test(sliceOf(text, first)));
 }
 
 function inProse(source: QuoteSource, piece: Quotable): Quotable[] {
@@ -86,6 +99,8 @@ function stepsAround(source: QuoteSource, index: number): Quotable[] {
   const { text, blocks } = source;
   let [first, last] = [-1, -1];
   const section = blocks.findLastIndex(({ kind }, at) => at < index && kind === 'heading');
+  const headed = stepsByHeading(source, section);
+  if (headed.length > 0) return headed;
   for (let at = section + 1; at < blocks.length && blocks[at]!.kind !== 'heading'; at++) {
     const step = STEP.exec(text.slice(blocks[at]!.start, blocks[at]!.start + 12));
     if (!step || at <= last) continue;
@@ -96,6 +111,24 @@ function stepsAround(source: QuoteSource, index: number): Quotable[] {
     last = endOfRun(text, blocks, at);
   }
   return first >= 0 && index <= last ? piecesFrom(source, first, last) : [];
+}
+
+/** The sections "Step 1", "Step 2" and so on, of which this heading opens one. Bare numbers may be a policy's clauses. */
+function stepsByHeading(source: QuoteSource, heading: number): Quotable[] {
+  const { text, blocks } = source;
+  const numberAt = (at = -1): number =>
+    blocks[at] ? Number(STEP.exec(plainText(sliceOf(text, blocks[at])))?.[1]) : Number.NaN;
+  if (Number.isNaN(numberAt(heading))) return [];
+  const levels = blocks.map((block) => (block.kind === 'heading' ? block.level : Infinity));
+  const peers = [...levels.keys()].filter((at) => levels[at]! <= levels[heading]!);
+  let first = peers.indexOf(heading);
+  let last = first;
+  while (numberAt(peers[first - 1]) === numberAt(peers[first]) - 1) first--;
+  while (numberAt(peers[last + 1]) === numberAt(peers[last]) + 1) last++;
+  const end = peers[last + 1] ?? blocks.length;
+  return blocks[end - 1]!.end - blocks[peers[first]!]!.start <= LONGEST
+    ? piecesFrom(source, peers[first]!, end - 1)
+    : [];
 }
 
 function piecesFrom(source: QuoteSource, first: number, last: number): Quotable[] {

@@ -3,10 +3,9 @@ import { overviewOf } from '../answer/overview.ts';
 import type { Collection } from '../collection/collection.ts';
 import type { Evidence, SearchResult } from '../collection/search/result.ts';
 import { inTurns } from '../collection/search/search-message.ts';
+import { readMessage } from '../conversation/interpret/message.ts';
 import type { CallOptions } from '../core/call.ts';
-import type { Span } from '../core/document.ts';
-import { locate } from '../documents/locate.ts';
-import { type Quoted, quote } from './quote.ts';
+import { passageAt, type Quoted, quote } from './quote.ts';
 import type { AskEvent } from './result.ts';
 
 /** What there is evidence for. */
@@ -15,9 +14,12 @@ export function answerableIn({ parts, searchedQuestion }: SearchResult): string 
   return parts.length > 0 ? answerable.join(' ') : (searchedQuestion ?? '');
 }
 
-/** What an LLM is asked. The rest of a long message may hold the particulars of its one question. */
+/** What an LLM is asked. The rest of a message may hold the particulars of its questions. */
 export function questionToAnswer(asked: string, found: SearchResult): string {
-  return found.interpreted.includes('message') ? asked : answerableIn(found);
+  if (found.interpreted.includes('message')) return asked;
+  const questions = answerableIn(found);
+  const remarks = found.parts.length > 0 ? readMessage(asked).remarks : [];
+  return [...remarks.filter((remark) => !questions.includes(remark)), questions].join(' ');
 }
 
 /** A quotation for each question that has evidence, or a document's opening and outline. */
@@ -30,8 +32,9 @@ export async function quoteAsAsked(
   if (found.interpreted.includes('document')) return quoteOverview(collection, found.evidence);
   if (found.parts.length === 0) return quote(collection, focus, found, call);
   const drafts: Quoted[] = [];
+  const questions = found.parts.map(({ searchedQuestion }) => searchedQuestion!);
   for (const part of found.parts.filter(({ hasEvidence }) => hasEvidence))
-    drafts.push(await quote(collection, part.searchedQuestion!, { ...found, ...part }, call));
+    drafts.push(await quote(collection, part.searchedQuestion!, { ...found, ...part }, call, questions));
   // Two questions may get the same words.
   const kept = drafts.filter(({ answer }, at) => !drafts.slice(0, at).some((other) => other.answer.includes(answer)));
   return {
@@ -48,11 +51,7 @@ async function quoteOverview(collection: Collection, evidence: readonly Evidence
   // The document may have been updated since the search.
   if (document?.text.slice(first.start, first.end) !== first.text)
     return { answer: first.text, evidence, quoted: [first], warnings: [] };
-  const cut = ({ start, end }: Span): Evidence => ({
-    ...first,
-    ...{ start, end, text: document.text.slice(start, end), ...locate(document, start) },
-  });
-  const quoted = overviewOf(document.text).map(cut);
+  const quoted = overviewOf(document.text).map((span) => passageAt(document, span, first));
   return { answer: quoted.map(({ text }) => text).join('\n\n'), evidence: quoted, quoted, warnings: [] };
 }
 

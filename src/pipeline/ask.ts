@@ -18,6 +18,7 @@ import { answerableIn, namingUnanswered, questionToAnswer, quoteAsAsked } from '
 import { cite } from './citations.ts';
 import { ECHO } from './create-generator.ts';
 import { createVerifier } from './create-verifier.ts';
+import { withDefinitions } from './definitions.ts';
 import { quotingIn } from './quote.ts';
 import { type AskOptions, type AskRequest, type ConversationOptions, readRequest } from './request.ts';
 import {
@@ -65,7 +66,10 @@ async function* answer(parts: Parts, request: AskRequest, found: ConversationSea
   // Only CGS uses them, which a verifier that shows no config may be.
   const logprobs = (verifier.config?.method ?? 'cgs') === 'cgs';
   const quotation = generator ? undefined : await quoteAsAsked(collection, focus, found, call);
-  const { evidence, warnings } = quotation ?? { evidence: found.evidence, warnings: [] };
+  const { evidence, warnings } = quotation ?? {
+    evidence: await withDefinitions(collection, found.evidence),
+    warnings: [],
+  };
   const draft = quotation
     ? { answer: quotation.answer }
     : await write(generator!, { question, evidence, logprobs }, call);
@@ -84,8 +88,9 @@ async function* answer(parts: Parts, request: AskRequest, found: ConversationSea
 }
 
 /** In place of `answer`, for the "echo" generator: a prompt is nothing to verify. */
-async function* showPrompt(_parts: Parts, { asked }: AskRequest, found: ConversationSearch): Events {
-  const { text } = await ECHO.generate({ question: questionToAnswer(asked, found), evidence: found.evidence });
+async function* showPrompt({ collection }: Parts, { asked }: AskRequest, found: ConversationSearch): Events {
+  const evidence = await withDefinitions(collection, found.evidence);
+  const { text } = await ECHO.generate({ question: questionToAnswer(asked, found), evidence });
   yield* plainEvents('unverified', found, text);
 }
 

@@ -61,3 +61,48 @@ test('a quotation in parts needs no model, and cites the lines that answer', asy
     [157, ROWS[150]],
   ]);
 });
+
+const saying = (text) => ({ id: 'planted', generate: async () => ({ text }) });
+
+test('an address or footnote that is defined further down reaches the LLM and the verifier', async () => {
+  const definitions = '[1]: https://example.com/toner\n[2]: https://example.com/dogs\n[^a]: Only in black.';
+  const index = await indexOf(
+    `# Ink\n\nOrder toner [here][1].[^a]\n\n# Pets\n\nSee [this][2].\n\n# Notes\n\n${definitions}`,
+  );
+  const ask = (generator) => createPipeline({ index, generator, verifier }).ask('Order ink', { maxResults: 1 });
+  expect((await ask(createGenerator('echo'))).answer).toContain('Only in black.');
+  expect((await ask(saying('Order toner at https://example.com/toner.'))).status).toBe('answered');
+  expect((await ask(saying('Order toner at https://example.com/dogs.'))).status).toBe('flagged');
+});
+
+test('an LLM is told what else a message with several questions says', async () => {
+  const pipeline = createPipeline({ index: await indexOf(PORT), generator: createGenerator('echo') });
+  const message = 'I am at home, and it is late. Which port does the server use? Who listens to the server logs?';
+  expect((await pipeline.ask(message)).answer).toContain(`Question: ${message}`);
+});
+
+test.each([
+  ['v2', 'version 2'],
+  ['gen2', 'Gen 2'],
+])('the folder %s is the one that "%s" names', async (folder, name) => {
+  const context = [
+    { id: `relay/${folder.replace('2', '1')}/net.md`, text: 'The server listens on port 7000.' },
+    { id: `relay/${folder}/net.md`, text: PORT },
+  ];
+  const verdictOn = async (answer) =>
+    (await verifier.verify({ question: `Which port does Relay ${name} use?`, answer, context })).verdict;
+  expect([await verdictOn(context[0].text), await verdictOn(PORT)]).toEqual(['ungrounded', 'grounded']);
+});
+
+test('a further passage is cited for more than one shared word', async () => {
+  const citedOf = async (other) => {
+    const answer = 'The annual team plan with forty seats costs 400 euros.';
+    const { claims } = await verifier.verify({
+      answer,
+      context: ['The annual team plan with forty seats is 400 euros.', other],
+    });
+    return claims[0].evidence.map(({ passage }) => passage);
+  };
+  expect(await citedOf('Parking costs little on Sundays.')).toEqual([0]);
+  expect(await citedOf('The team plan costs the same everywhere.')).toEqual([0, 1]);
+});

@@ -26,6 +26,7 @@ export async function quote(
   question: string,
   { evidence, shortAnswer }: SearchResult,
   options: CallOptions,
+  alongside?: readonly string[],
 ): Promise<Quoted> {
   const best = evidence.find((passage) => shortAnswer && holds(passage, shortAnswer)) ?? evidence[0]!;
   if (best.text.trim() === '') {
@@ -45,6 +46,7 @@ export async function quote(
   const passages = [best, ...evidence.filter((other) => other !== best && isClose(other))] as const;
   const request = {
     question: remove(question).trim() || question,
+    alongside,
     text: document.text,
     passages,
     sentences: passages.flatMap((one) =>
@@ -81,6 +83,11 @@ function holds(passage: Range, { documentId, start, end }: Range): boolean {
   return passage.documentId === documentId && passage.start <= start && end <= passage.end;
 }
 
+/** Other words of the document, with the scores of the passage that led to them. */
+export function passageAt(document: Document, { start, end }: Span, found: Evidence): Evidence {
+  return { ...found, start, end, text: document.text.slice(start, end), ...locate(document, start) };
+}
+
 /** Widens the best passage to the words quoted. A row from far down its table becomes a passage of its own. */
 function covering(
   document: Document,
@@ -88,10 +95,7 @@ function covering(
   best: Evidence,
   quoted: readonly Range[],
 ): Evidence[] {
-  const cut = ({ start, end }: Span): Evidence => ({
-    ...best,
-    ...{ start, end, text: document.text.slice(start, end), ...locate(document, start) },
-  });
+  const cut = (span: Span): Evidence => passageAt(document, span, best);
   const outside = quoted.filter((range) => !found.some((passage) => holds(passage, range)));
   const far = outside.filter(({ start, end }) => end < best.start - LONGEST || start > best.end + LONGEST);
   const near = [best, ...outside.filter((range) => !far.includes(range))];

@@ -24,9 +24,10 @@ export function isForeign(text: string): boolean {
   return other >= Math.max(2, forms.length / 20) && other > 2 * forms.filter((form) => ENGLISH.has(form)).length;
 }
 
-/** For a question too short for `isForeign`: it has none of English's small words, and most of its words are unknown. */
+/** For a question too short for `isForeign`: its small words aren't mainly English, and most of its words are unknown. */
 export function lacksEnglishWords(question: string, isEnglish: (word: string) => boolean): boolean {
   const words = wordsOf(question).filter(({ form }) => /^\p{L}+$/u.test(form));
   const unknown = words.filter(({ form }) => !isEnglish(form)).length;
-  return words.length >= 3 && 2 * unknown >= words.length && !words.some(({ form }) => ENGLISH.has(form));
+  const among = (small: ReadonlySet<string>): number => words.filter(({ form }) => small.has(form)).length;
+  return words.length >= 3 && 2 * unknown >= words.length && among(ENGLISH) <= among(OTHER);
 }

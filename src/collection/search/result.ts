@@ -7,6 +7,7 @@ import { bodyOf } from '../../documents/passages.ts';
 import { urlOf } from '../../documents/url.ts';
 import type { AnswerReport, Passage } from '../../gate/answerability.ts';
 import { type GateReport, type Scored, UNGATED } from '../../gate/decide.ts';
+import { pathWords } from '../../text/path-words.ts';
 import type { Collection } from '../collection.ts';
 import type { Candidate } from './retrieve.ts';
 
@@ -92,6 +93,7 @@ export async function describe(collection: Collection, candidates: readonly Scor
   // An update since the search gives its passages new ids, and would make these offsets wrong.
   const stillStored = await collection.store.passages(candidates.map(({ passage }) => passage.id));
   const current = new Set(stillStored.map(({ id }) => id));
+  const lackPaths = !(await collection.settings.get('passages'));
   return candidates.flatMap(
     ({ passage: { id, documentId, start, end, searchText }, similarity, zScore, pValue, demoted }) => {
       const document = documents.get(documentId);
@@ -99,7 +101,8 @@ export async function describe(collection: Collection, candidates: readonly Scor
       const { text, title, metadata } = document;
       const described = { ...locate(document, start), ...(title && { title }), ...(metadata && { metadata }) };
       const body = bodyOf(searchText);
-      const context = searchText.slice(0, searchText.length - body.length);
+      const stored = searchText.slice(0, searchText.length - body.length);
+      const context = lackPaths ? withPath(documentId, stored) : stored;
       const evidence = {
         documentId,
         text: text.slice(start, end),
@@ -115,4 +118,10 @@ export async function describe(collection: Collection, candidates: readonly Scor
       return { evidence, text: evidence.text, body, context, zScore, demoted };
     },
   );
+}
+
+/** For a passage that awaits its upgrade. Without its path, it would be refused for a question that names its file. */
+function withPath(documentId: string, context: string): string {
+  const path = pathWords(documentId, context);
+  return path ? `${path}${context ? ` > ${context}` : '\n\n'}` : context;
 }

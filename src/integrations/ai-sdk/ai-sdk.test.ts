@@ -383,6 +383,14 @@ test('the model chooses only the question of a search', async () => {
   expect((await calling({ question: ' ' })).content[1].type).toBe('tool-error');
 });
 
+test('the search tool passes on a warning that says how to ask', async () => {
+  const { execute } = createSearchTool(await planIndex());
+  expect((await execute({ question: 'Summarize this' }, { messages: [] })).warnings).toContainEqual(
+    expect.stringMatching(/Name one/),
+  );
+  expect(await execute({ question: QUESTION }, { messages: [] })).not.toHaveProperty('warnings');
+});
+
 test('names what is wrong with its options', () => {
   expect(() => verifyingMiddleware({})).toThrow('verifier must be');
   expect(() => verifyingMiddleware({ verifier, context: [MONTHLY] })).toThrow('context must be a function');

@@ -16,6 +16,8 @@ export interface SearchToolResult {
   readonly searchedQuestion?: string;
   /** Tells the model what to do when there is no evidence, for the question or for a part of it. */
   readonly note?: string;
+  /** Without evidence, the search's own, which may say how to ask instead. */
+  readonly warnings?: readonly string[];
 }
 
 /** The AI SDK's `Tool`. */
@@ -91,7 +93,8 @@ export function createSearchTool<Options>(index: Searchable<Options>, options?: 
       const hasEvidence = evidence.length > 0;
       const note = hasEvidence ? noteOnParts(found) : noteOn(found);
       const searched = found.interpreted?.length ? { searchedQuestion: found.searchedQuestion! } : {};
-      return { hasEvidence, evidence, ...searched, ...(note && { note }) };
+      const warned = !hasEvidence && found.warnings?.length ? { warnings: found.warnings } : {};
+      return { hasEvidence, evidence, ...searched, ...(note && { note }), ...warned };
     },
   };
 }
