@@ -22,11 +22,12 @@ export async function documentAskedFor(question: string, corpus: Corpus): Promis
   const file = FILE_NAME.exec(question)?.[1];
   const request = file ? question.replace(file, ' ') : question;
   const has = (pattern: RegExp): boolean => request.search(pattern) >= 0;
-  const isPointedAt = file !== undefined || has(DOCUMENT) || has(GENRE) || /\bthis(?: about)?\W*$/i.test(request);
+  const rest = [SUMMARY, CONTENTS, DOCUMENT, MANNER].reduce((left, words) => left.replace(words, ' '), request);
+  const isThis = has(/\bthis\b/i) && keywordsOf(rest).length === 0;
+  const isPointedAt = file !== undefined || has(DOCUMENT) || has(GENRE) || isThis;
   const isBareName = file !== undefined && keywordsOf(request).length === 0;
   if (!(has(SUMMARY) || (has(CONTENTS) && isPointedAt) || isBareName)) return undefined;
 
-  const rest = [SUMMARY, CONTENTS, DOCUMENT, MANNER].reduce((left, words) => left.replace(words, ' '), request);
   const subject = rest.replace(GENRE, ' ');
   const isUnnamed = keywordsOf(subject).length === 0;
   if (!file && keywordsOf(rest).length === 0) return corpus.onlyDocument();

@@ -45,6 +45,7 @@ describe('what is searched for', () => {
     ['are meals reimbersd', 'are meals reimbursed'],
     ['where is the webhok', 'where is the webhook'],
     ['my bagde is lost', 'my badge is lost'],
+    ['my bagde is lsot', 'my badge is lost'],
     ['How much PTO do I get?', 'How much paid time off do I get?'],
     ['who runs sso', 'who runs single sign-on'],
     ['Is 2FA required?', 'Is two-factor authentication required?'],
@@ -65,6 +66,8 @@ describe('what is searched for', () => {
   test.each([
     ['Who runs the login? And what is a hotel?', 'Who runs the login?', 'what is a hotel?'],
     ['1. when is lunch\n2. who runs parking', 'when is lunch?', 'who runs parking?'],
+    ['Two things: who runs sign-on, and how long is paid leave?', 'who runs sign-on?', 'how long is paid leave?'],
+    ['Abroad, when is lunch and where is parking', 'Abroad, when is lunch?', 'Abroad, where is parking?'],
     ['When is lunch and who wrote Emma?', 'When is lunch?', 'who wrote Emma?'],
     [
       'What does a parking permit cost? Who issues it?',
@@ -89,6 +92,8 @@ describe('what is searched for', () => {
     'Is there a motel or a permit for barking?',
     'Is it run by Keyva?',
     'is it run by keyva',
+    'my bagde is in the hotle',
+    'On a trip, are the meals reimbursed?',
     'Hotelz Inc is where?',
     'What do `permitt`, permitt_id, --permitt and permitt2 do?',
     'where did tony romo play',
@@ -164,6 +169,8 @@ describe('a question about a document', () => {
     'tl;dr',
     'Summarize this',
     'What is this document about?',
+    "What's this all about?",
+    'What does this say?',
     'Please give me a short summary in three sentences',
     'What are the key points of the contract?',
     'Summarise the tenancy agreement',
@@ -184,6 +191,7 @@ describe('a question about a document', () => {
     ['What does travel.md say about taxis?', undefined],
     ['Does the policy cover travel?', undefined],
     ["What's in the site?", undefined],
+    ['Explain this travel rule', undefined],
   ])('%s is about %s', async (message, id) => {
     expect((await interpret(message, corpus)).documentId).toBe(id);
   });

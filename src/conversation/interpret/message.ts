@@ -15,7 +15,7 @@ const SUBJECT = String.raw`(?:i|we|you|he|she|they|it|there|this|that|the|an?|my
 const ASKING = String.raw`(?:(?:wh(?:o|ose|at|ich|en|ere|y)|how)(?:['’]?s\b|(?: (?!${SUBJECT})\w+){0,3}? ${VERB}\b|(?<=who) (?!${SUBJECT})\w|(?<=what) \w+(?:s|ed)\b|(?<=how) to\b)|${VERB} ${SUBJECT})`;
 const OPENS_ASKING = new RegExp(`^${ASKING}`, 'i');
 const JOINED = new RegExp(`(?:,? (?:and also|and|also|plus),?|;) (?=${ASKING})`, 'i');
-const RUNS_INTO = new RegExp(String.raw`(?:[,;:–—]| -|\b(?:so|anyway)) (?=${ASKING})`, 'gi');
+const RUNS_INTO = new RegExp(String.raw`(?:[,;:–—]| -|\b(?:so|anyway)) (?=${ASKING})`, 'i');
 const REPORTED =
   /\b(?:wonder(?:ing|ed)?|(?:to|me|you|anyone) know|tell me|to ask|find out) ((?:wh(?:o|at|ich|en|ere|y|ether)|how|if) .+)/i;
 const REQUEST = /^(?:please )?(?:tell|show|give|explain|describe|list|summari[sz]e)\b/i;
@@ -60,11 +60,16 @@ export function readMessage(message: string): Message {
   return { questions: questions.length > 0 || text === message ? questions : [oneLine(text)], remarks };
 }
 
-/** A long sentence may end in its question. */
+/** A long sentence may end in its question, and any sentence in several: "Two things: when is…, and where is…?" */
 function withoutRunUp(sentence: string): string[] {
-  const last =
-    sentence.length > LONG && !OPENS_ASKING.test(sentence) ? sentence.matchAll(RUNS_INTO).next().value : null;
-  return last ? [sentence.slice(0, last.index), sentence.slice(last.index + last[0].length)] : [sentence];
+  const turn = OPENS_ASKING.test(sentence) ? null : RUNS_INTO.exec(sentence);
+  if (!turn) return [sentence];
+  const [runUp, asked] = [sentence.slice(0, turn.index), sentence.slice(turn.index + turn[0].length)];
+  if (sentence.length > LONG) return [runUp, asked];
+  const clauses = clausesAsked(asked);
+  if (clauses.length === 1) return [sentence];
+  // Before a comma, it is a condition of each: "On the Pro plan, …"
+  return turn[0] === ', ' ? clauses.map((clause) => `${runUp}, ${clause.replace(/\W?$/, '?')}`) : [runUp, asked];
 }
 
 function questionIn(sentence: string): string | undefined {

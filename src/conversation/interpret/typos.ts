@@ -17,6 +17,14 @@ const FOR_TWO_EDITS = 8;
 const WITHOUT_SUPPORT = 7;
 const MOST_CANDIDATES = 4;
 
+/** The corpus's words that a word may have been, likeliest first. */
+interface Guess {
+  readonly forms: readonly string[];
+  readonly needsSupport: boolean;
+}
+
+const NO_GUESS: Guess = { forms: [], needsSupport: false };
+
 export async function correctTypos(question: string, corpus: Corpus): Promise<string> {
   const isSuspect = (word: string, at: number): boolean => {
     const form = word.toLowerCase();
@@ -24,9 +32,13 @@ export async function correctTypos(question: string, corpus: Corpus): Promise<st
   };
   const suspects = [...question.matchAll(CODE_OR_WORD)].filter((match) => isSuspect(match[0], match.index));
   if (suspects.length > MOST_UNKNOWN) return question;
+  const guesses: Guess[] = [];
+  for (const { 0: word } of suspects) guesses.push(await guessAt(word.toLowerCase(), corpus));
   let corrected = question;
-  for (const { 0: word, index } of suspects.reverse()) {
-    const meant = await correctionOf(word.toLowerCase(), corrected.replace(word, ''), corpus);
+  for (const [at, { 0: word, index }] of [...suspects.entries()].reverse()) {
+    // Two typos may bear each other out: "boks" and "borow".
+    const others = guesses.slice(0, at).flatMap(({ forms }) => forms);
+    const meant = await chooseFrom(guesses[at]!, [corrected.replace(word, ''), ...others].join(' '), corpus);
     if (!meant) continue;
     const cased = word === word.toLowerCase() ? meant : meant[0]!.toUpperCase() + meant.slice(1);
     corrected = corrected.slice(0, index) + cased + corrected.slice(index + word.length);
@@ -47,16 +59,16 @@ function isContraction(word: string): boolean {
   return head !== undefined && keywordsOf(head).length === 0;
 }
 
-async function correctionOf(word: string, rest: string, corpus: Corpus): Promise<string | undefined> {
+async function guessAt(word: string, corpus: Corpus): Promise<Guess> {
   const singular = word.replace(/(?<!s)s$/, '');
   const spelling = new RegExp(String.raw`\b${singular}s?\b`, 'i');
   const sameStem = await corpus.matching(word, 4);
   const isInflected = sameStem.length > 0 && /(?:ed|ing)$/.test(word);
-  if (isInflected || sameStem.some((text) => spelling.test(text))) return undefined;
+  if (isInflected || sameStem.some((text) => spelling.test(text))) return NO_GUESS;
   const vocabulary = await corpus.vocabulary();
   const { counts, common, stems } = vocabulary;
   // Without a dictionary of its language, a real word can't be told from a typo.
-  if (counts.has(word) || counts.has(singular) || isMostlyForeign(vocabulary)) return undefined;
+  if (counts.has(word) || counts.has(singular) || isMostlyForeign(vocabulary)) return NO_GUESS;
 
   const isOwn = (form: string): boolean =>
     common.has(form) || (corpus.isEnglish(form) && keywordsOf(form).some((stem) => stems.has(stem)));
@@ -64,20 +76,24 @@ async function correctionOf(word: string, rest: string, corpus: Corpus): Promise
     forms.filter(isOwn).sort((a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0));
   const { likely, other } = slipsFrom(word);
   const near = [...commonestFirst(likely), ...commonestFirst(other)].slice(0, MOST_CANDIDATES);
-  if (near.length === 0) {
-    const hasNearer = sameStem.length > 0 || [...likely, ...other].some(corpus.isEnglish);
-    if (word.length < FOR_TWO_EDITS || hasNearer) return undefined;
-    return commonestFirst([...counts.keys()].filter((form) => form[0] === word[0] && isWithin(2, word, form)))[0];
-  }
+  if (near.length > 0)
+    return { forms: near, needsSupport: word.length + Number(likely.includes(near[0]!)) < WITHOUT_SUPPORT };
+  const hasNearer = sameStem.length > 0 || [...likely, ...other].some(corpus.isEnglish);
+  if (word.length < FOR_TWO_EDITS || hasNearer) return NO_GUESS;
+  const far = commonestFirst([...counts.keys()].filter((form) => form[0] === word[0] && isWithin(2, word, form)));
+  return { forms: far.slice(0, 1), needsSupport: false };
+}
+
+async function chooseFrom({ forms, needsSupport }: Guess, rest: string, corpus: Corpus): Promise<string | undefined> {
   const others = subjectsOf(rest);
-  const isClear = word.length + Number(likely.includes(near[0]!)) >= WITHOUT_SUPPORT || others.length === 0;
-  if (isClear && near.length === 1) return near[0];
-  for (const form of near) {
+  const isClear = !needsSupport || others.length === 0;
+  if (isClear && forms.length === 1) return forms[0];
+  for (const form of forms) {
     const supports = (text: string): boolean =>
       holdsAll(text, form) && keywordsOf(text).some((stem) => others.includes(stem));
     if ((await corpus.matching(`${form} ${rest}`, 3)).some(supports)) return form;
   }
-  return isClear ? near[0] : undefined;
+  return isClear ? forms[0] : undefined;
 }
 
 function isMostlyForeign({ texts }: Vocabulary): boolean {
