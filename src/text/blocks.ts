@@ -6,7 +6,8 @@ import { splitSentences, trimSpan } from './sentences.ts';
 export type Block = Span &
   ({ readonly kind: 'heading'; readonly level: number } | { readonly kind: 'code' | 'table' | 'list' | 'paragraph' });
 
-const FRONT_MATTER = /^---[ \t]*\r?\n(?=[ \t]*[\w"'-]+[ \t]*:|#)[\s\S]{0,20000}?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
+const YAML_MATTER = /^---[ \t]*\r?\n(?=[ \t]*[\w"'-]+[ \t]*:|#)[\s\S]{0,20000}?\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
+const TOML_MATTER = /^\+\+\+[ \t]*\r?\n(?=[ \t]*[\w-]+ *=)[\s\S]{0,20000}?\n\+\+\+[ \t]*(?:\r?\n|$)/;
 /** A title above a line of "=" or "-". Longer text is prose above a divider. */
 const UNDERLINED = /^.{1,99}?\r?\n(?:={3,}|-{3,})$/s;
 
@@ -26,7 +27,7 @@ function itemOrRow(state: StateBlock, line: number, _end: number, isProbe: boole
 
 /** The blocks of plain text or Markdown, after any front matter. A list's items are one block. */
 export function splitBlocks(text: string, { frontMatter } = { frontMatter: true }): Block[] {
-  const starts = [frontMatter ? (FRONT_MATTER.exec(text)?.[0].length ?? 0) : 0];
+  const starts = [frontMatter ? ((YAML_MATTER.exec(text) ?? TOML_MATTER.exec(text))?.[0].length ?? 0) : 0];
   const lines = text.slice(starts[0]).split('\n');
   for (const line of lines) starts.push(starts.at(-1)! + line.length + 1);
   const flush = lines.map(regular);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { splitBlocks } from '../../text/blocks.ts';
 import { read } from '../fixtures.ts';
 
 test('front matter becomes metadata and stays in the text', async () => {
@@ -8,14 +9,25 @@ test('front matter becomes metadata and stays in the text', async () => {
   ]);
 });
 
+test('so does TOML, which is in no passage', async () => {
+  const text = '+++\ntitle = "Leave"\ndate = 2024-01-15\n[extra]\ntags = ["hr", 2]\n+++\nTake 24 days.\n';
+  const metadata = { title: 'Leave', date: '2024-01-15', extra: { tags: ['hr', 2] } };
+  expect((await read('leave.md', text)).documents).toEqual([{ id: 'leave.md', text, title: 'Leave', metadata }]);
+  expect(splitBlocks(text).map(({ start, end }) => text.slice(start, end))).toEqual(['Take 24 days.']);
+  expect((await read('a.md', '+++\ntitle = Leave\n+++\nText')).documents).toMatchObject([{ title: 'Leave' }]);
+});
+
 test.each(['Leave: a guide', '*Leave*'])('front matter that is not valid YAML keeps the title %s', async (title) => {
   const { documents } = await read('a.md', `---\ntitle: ${title}\nteam: "hr"\n---\nText`);
   expect(documents).toMatchObject([{ title, metadata: { team: 'hr' } }]);
 });
 
-test.each(['---\nJust prose.\n---\nMore', '---\ntitle: never closed\n'])('%j has no front matter', async (text) => {
-  expect((await read('a.md', text)).documents).toEqual([{ id: 'a.md', text }]);
-});
+test.each(['---\nJust prose.\n---\nMore', '+++\nJust prose.\n+++\nMore', '---\ntitle: never closed\n'])(
+  '%j has no front matter',
+  async (text) => {
+    expect((await read('a.md', text)).documents).toEqual([{ id: 'a.md', text }]);
+  },
+);
 
 test('front matter that contains itself is refused', async () => {
   expect((await read('a.md', '---\na: &a [*a]\n---\nText')).problems).toMatchObject([{ code: 'LIMIT_EXCEEDED' }]);
