@@ -6,7 +6,7 @@ const SUMMARY =
   /\b(?:summar(?:i[sz]e|y)|sum (?:it |this |that )?up|tl;? ?dr|overview|outline|gist|recap|synopsis|rundown|(?:main|key) (?:points?|ideas?|takeaways?|topics?)|table of contents)\b/gi;
 /** These ask about a subject just as well, so they count only beside a file's name or a word for a document. */
 const CONTENTS =
-  /^what(?:['’]?s| is| are)(?: in\b|(?=.* about\W*$))|\b(?:say|cover|contain)\W*$|\bcontents? of\b|\b(?:describe|explain|tell me about|show me)\b/gi;
+  /^what(?:['’]?s| is| are)(?: in\b|(?=.* about\W*$))|\b(?:say|cover|contain)(?:s|ed)?(?: in)?\W*$|\bcontents? of\b|\b(?:describe|explain|tell me about|show me)\b/gi;
 const DOCUMENT = /\b(?:doc(?:ument)?s?|files?|pages?|pdf|text|article|paper)\b/gi;
 /** Words for a document that its title may or may not have. */
 const GENRE = /\b(?:policy|guide|manual|handbook|report|notes|contract|agreement)\b/gi;

@@ -182,6 +182,8 @@ describe('a question about a document', () => {
   test.each([
     ["What's in leave.md?", 'people/leave.md'],
     ['buying.md', 'buying.md'],
+    ["What's covered in travel.md?", 'travel.md'],
+    ['Are taxis covered in travel.md?', undefined],
     ['What does `old/buying.md` say?', 'old/buying.md'],
     ['Give me an overview of the travel policy', 'travel.md'],
     ['Summarize the supplier page', 'terms.md'],
