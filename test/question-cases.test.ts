@@ -8,9 +8,6 @@ import { fingerprint } from '../src/core/hash.ts';
 import { rerankingOnce } from '../src/gate/score.ts';
 import { createPipeline, createReranker, openIndex } from '../src/index.ts';
 
-// The answerability model takes lunch for breakfast and one model for another, and doesn't see that litres are a size.
-const KNOWN_MISSES = ['neighbour-2', 'wrong-product-1', 'wrong-product-3'];
-
 const lines = readFileSync(new URL('fixtures/questions.jsonl', import.meta.url), 'utf8');
 const rows = lines
   .trim()
@@ -40,7 +37,7 @@ afterAll(async () => {
   rmSync(root, { recursive: true });
 });
 
-test.each(rows.filter(({ id }) => !KNOWN_MISSES.includes(id)))('$id', async (row) => {
+test.each(rows)('$id', async (row) => {
   const { status, answer } = await createPipeline({ index: await indexOf(row.documents) }).ask(row.question);
   expect(status, answer ?? '').toBe(row.expect === 'refused' ? 'no-evidence' : 'answered');
   for (const words of row.contains ?? []) expect(answer).toContain(words);

@@ -70,7 +70,9 @@ export function identifiersOf(text: string): string[] {
 /** Whether the text has a code or name, in any case and however its parts are joined. */
 export function mentions(text: string, name: string): boolean {
   const characters = name.match(/[a-z\d]/gi) ?? [];
-  return new RegExp(`(?<!\\d)${characters.join('[-_./, ]?')}(?!\\d)`, 'i').test(text);
+  // "S4" is not in "takes 4 hours", but "2.1" is in "v2.1".
+  const before = /^\d/.test(name) ? '\\d' : '[a-z\\d]';
+  return new RegExp(`(?<!${before})${characters.join('[-_./, ]?')}(?!\\d)`, 'i').test(text);
 }
 
 /** What the keyword search indexes and looks for. */

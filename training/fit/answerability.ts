@@ -5,8 +5,8 @@ import { printTable } from '../../bench/support/table.ts';
 import { mean, quantile } from '../../src/math/statistics.ts';
 import { writtenItems } from '../prepare/examples.ts';
 
-/** The shares of answerable questions that may be refused. The p-value already costs a tenth, so the default takes few. */
-const REFUSED = { threshold: 0.05, strictThreshold: 0.2 };
+/** The shares of answerable questions that may be refused. These are written to be hard, so fewer real ones are. */
+const REFUSED = { threshold: 0.1, strictThreshold: 0.2 };
 
 const items = writtenItems('tuning');
 await using index = await indexOf(
