@@ -34,6 +34,27 @@ test('the likeliest answer comes first, however few results are asked for, but a
   expect((await concluded([low, rated(0.8, { demoted: true })])).refusal).toBe('no-answer');
 });
 
+test('a passage passes one that the reranker preferred only if it is much likelier, or alone in answering', async () => {
+  const [short, fair] = [rated(0.45, { rankScore: 9 }), rated(0.6, { rankScore: 1 })];
+  const [better, sure] = [rated(0.7, { rankScore: 0 }), rated(0.89, { rankScore: 0 })];
+  expect(await concluded([fair, better])).toMatchObject({ evidence: [fair, better], answerProbability: 0.7 });
+  expect((await concluded([fair, sure])).evidence).toEqual([sure, fair]);
+  expect((await concluded([short, fair])).evidence).toEqual([fair, short]);
+});
+
+test('a question that asks where is told which words are a link', async () => {
+  const text = 'They last a year. [Buy a voucher](https://example.com/v). ![A card](card.png)';
+  const passage = { text, body: 'They last a year. Buy a voucher. A card', context: '' };
+  const model = plantedModel(() => 1, 'voucher');
+  const { sentences } = await readPassage(model, 'Where do I buy one?', passage, {});
+  await readPassage(model, 'Who can buy one?', passage, {});
+  expect(model.read.map(([, shown]) => shown)).toEqual([
+    'They last a year. Buy a voucher (link). A card',
+    passage.body,
+  ]);
+  expect(sentences.map(({ logit }) => logit > 0)).toEqual([false, true, false]);
+});
+
 test('it reads only the best few, none after a sure one, and none that only a lenient sigma passes', async () => {
   const many = (first) => [rated(first), ...Array.from({ length: 9 }, () => rated(0.1))];
   expect((await concluded([])).read).toBe(0);

@@ -21,6 +21,7 @@ export interface AnswerReport {
 
 export interface Passage extends Readable {
   readonly zScore: number | null;
+  readonly rankScore?: number;
   readonly demoted?: boolean;
 }
 
@@ -41,6 +42,8 @@ export interface Conclusion<P> extends AnswerReport {
 export const PASSAGES_JUDGED = 3;
 /** After a passage that is this likely to answer, no further one is read, unless the threshold is higher. */
 export const SURE = 0.9;
+/** The model's logits that a point of `rankScore` is worth. Chosen on squad2, clapnq, doqa and training/data's tuning side. */
+const RANK_WEIGHT = 0.75;
 /** In characters. Anything longer is pasted text. */
 const LONGEST_QUESTION = 300;
 
@@ -96,17 +99,31 @@ export async function conclude<P extends Passage>(
     return { ...open, answerThreshold: null, warning: `${warning}, so nothing judged whether the evidence answers.` };
   for (const [passage, judgement] of await judgeBest(veto, question, passed, options))
     judgements.set(passage, judgement);
-  const probabilityOf = (passage: P): number => judgements.get(passage)?.probability ?? -1;
-  const ordered = passed.toSorted(
-    (a, b) => Number(a.demoted ?? false) - Number(b.demoted ?? false) || probabilityOf(b) - probabilityOf(a),
-  );
+  const probability = Math.max(...Array.from(judgements.values(), (judgement) => judgement.probability));
+  const ordered = likeliestFirst(passed, judgements, veto.threshold);
   const [best] = ordered as [P];
-  const { probability, sentences } = judgements.get(best)!;
+  const { sentences } = judgements.get(best)!;
   const report = { answerProbability: probability, warning: warning && `${warning}, so it may judge wrongly.` };
   if (!answers(probability, veto.threshold)) return { ...refused, ...report };
   const [{ start, end } = { start: 0, end: best.text.length }] = sentences.toSorted((a, b) => b.logit - a.logit);
   const answer = isRequired ? { passage: best, start, end } : undefined;
   return { ...open, ...report, evidence: ordered.slice(0, options.maxResults), answer };
+}
+
+/** Those that answer, by the model's odds and the retrieval's score together, and then the rest. */
+function likeliestFirst<P extends Passage>(
+  passed: readonly P[],
+  judgements: Conclusion<P>['judgements'],
+  threshold: number,
+): P[] {
+  const answering = [...judgements]
+    .filter(([, { probability }]) => answers(probability, threshold))
+    .map(([passage, { probability }]) => ({
+      passage,
+      score: Math.log(probability / (1 - probability)) + RANK_WEIGHT * (passage.rankScore ?? 0),
+    }))
+    .sort((a, b) => b.score - a.score);
+  return [...new Set([...answering.map(({ passage }) => passage), ...passed])];
 }
 
 function untrainedFor(question: string, { body }: Readable): string | undefined {

@@ -40,7 +40,8 @@ export type FittedGate = { readonly reranker?: Reranker; readonly warnings: read
     }
 );
 
-export type Scored<H> = H & Pick<GateReport, 'zScore' | 'pValue'>;
+/** `rankScore` is what ordered the hit, where they were ranked. */
+export type Scored<H> = H & Pick<GateReport, 'zScore' | 'pValue'> & { readonly rankScore?: number };
 
 export interface Decision<H> {
   readonly report: GateReport;
@@ -79,7 +80,8 @@ export async function decide<H extends Hit>(
   if (method === 'off') {
     const isReadable = retrieved.question !== undefined && retrieved.hits.some(({ text }) => text);
     const ranked = await rank(retrieved, USUAL_SCALE, isReadable ? reranker : undefined, options);
-    return { report: { ...UNGATED, warnings }, passed: ranked.map(({ hit }) => unscored(hit)), missed: [] };
+    const passed = ranked.map(({ hit, score }) => ({ ...unscored(hit), rankScore: score }));
+    return { report: { ...UNGATED, warnings }, passed, missed: [] };
   }
   if (method === 'noise-floor') {
     const { noiseFloor } = gate;
@@ -128,7 +130,7 @@ export async function judge<H extends Hit>(
   const hits = ranked.map(({ hit, score }, place) => {
     // The first hit is as significant as the question was found to be, and no other may look more so.
     const capped = place === 0 ? best : Math.min(best, handicap + score);
-    return { ...hit, ...significanceOf(calibration, capped, chances) };
+    return { ...hit, ...significanceOf(calibration, capped, chances), rankScore: score };
   });
   return { ...verdict, ...partition(hits, evidenceAt(verdict, hits, sigma)) };
 }

@@ -8,7 +8,7 @@ interface Shown {
 }
 
 export interface Narrowed extends Shown {
-  /** Each row that is now worded otherwise, by its words before. */
+  /** Each row or sentence that is now worded otherwise, by its words before. */
   readonly reworded: ReadonlyMap<string, string>;
 }
 

@@ -10,6 +10,7 @@ import { plainText } from '../text/markup.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { keywordsOf, wordsOf } from '../text/words.ts';
 import { type Narrowed, narrowToNamedRows } from './named-rows.ts';
+import { showLinks } from './shown-links.ts';
 
 export interface Readable {
   /** The document's own words. */
@@ -31,7 +32,7 @@ export async function readPassage(
   passage: Readable,
   options: CallOptions,
 ): Promise<AnswerJudgement> {
-  const narrowed = narrowToNamedRows(question, passage);
+  const narrowed = showLinks(question, passage.text, narrowToNamedRows(question, passage));
   const { body, context } = narrowed;
   const windows = windowsOf(question, body);
   const pairs = windows.map(({ start, end }) => [question, context + body.slice(start, end)] as const);

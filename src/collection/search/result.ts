@@ -95,7 +95,7 @@ export async function describe(collection: Collection, candidates: readonly Scor
   const current = new Set(stillStored.map(({ id }) => id));
   const lackPaths = !(await collection.settings.get('passages'));
   return candidates.flatMap(
-    ({ passage: { id, documentId, start, end, searchText }, similarity, zScore, pValue, demoted }) => {
+    ({ passage: { id, documentId, start, end, searchText }, similarity, zScore, pValue, rankScore, demoted }) => {
       const document = documents.get(documentId);
       if (!document || !current.has(id)) return [];
       const { text, title, metadata } = document;
@@ -115,7 +115,7 @@ export async function describe(collection: Collection, candidates: readonly Scor
         ...(context && { about: context.trim() }),
         ...urlOf(document),
       };
-      return { evidence, text: evidence.text, body, context, zScore, demoted };
+      return { evidence, text: evidence.text, body, context, zScore, rankScore, demoted };
     },
   );
 }

@@ -29,19 +29,19 @@ export async function expandAcronyms(question: string, corpus: Corpus): Promise<
   let expanded = question;
   for (const { token, index, acronym } of tokens.slice(0, MOST_ACRONYMS).reverse()) {
     if (phrasesFor(acronym, question).length > 0) continue;
-    const words = await wordsFor(acronym, token, corpus);
+    const words = await wordsFor(acronym, token, subjectsOf(question.replace(token, '')), corpus);
     expanded = expanded.slice(0, index) + words + expanded.slice(index + token.length);
   }
   return expanded === question ? addAcronym(question, corpus) : expanded;
 }
 
-async function wordsFor(acronym: string, token: string, corpus: Corpus): Promise<string> {
+async function wordsFor(acronym: string, token: string, others: readonly string[], corpus: Corpus): Promise<string> {
   const uses = (text: string): boolean => patternOf(acronym, 'i').test(text);
   const using = (await corpus.matching(acronym, WIDELY_USED)).filter(uses);
   if (using.length >= WIDELY_USED) return token;
   if (using.length === 0) {
     const mayBeGuessed = acronym.length === 3 || (acronym.length > 3 && !corpus.isEnglish(acronym.toLowerCase()));
-    return (mayBeGuessed && byInitials(acronym, await corpus.vocabulary())) || token;
+    return (mayBeGuessed && byInitials(acronym, others, await corpus.vocabulary())) || token;
   }
   const phrase = definitionOf(acronym, using);
   const standsAlone = (text: string): boolean => !uses(text) && holdsAll(text, phrase!);
@@ -50,23 +50,25 @@ async function wordsFor(acronym: string, token: string, corpus: Corpus): Promise
     : token;
 }
 
-/** The phrase with these initials that looks most like a term, if one stands out. */
-function byInitials(acronym: string, { texts }: Vocabulary): string | undefined {
-  const terms = new Map<string, { phrase: string; uses: number; looks: number }>();
+/** The phrase with these initials that looks most like a term, if one stands out. Those beside the question's `others` go first. */
+function byInitials(acronym: string, others: readonly string[], { texts }: Vocabulary): string | undefined {
+  const terms = new Map<string, { phrase: string; uses: number; looks: number; fits: boolean }>();
   for (const text of texts) {
     for (const { phrase, before, after } of phrasesFor(acronym, text)) {
       const key = keywordsOf(phrase).join();
-      const term = terms.get(key) ?? { phrase, uses: 0, looks: 0 };
+      const term = terms.get(key) ?? { phrase, uses: 0, looks: 0, fits: false };
       const opens = !/\w $/.test(before) || !wordsOf(before).at(-1)!.content;
       const closes = !/^ \w/.test(after) || !wordsOf(after)[0]!.content;
       const isMarked = phrase.includes('-') || / [A-Z]\w+$/.test(phrase);
       const looks = (Number(opens) + Number(closes) + Number(isMarked)) / 3;
-      terms.set(key, { ...term, uses: term.uses + 1, looks: Math.max(term.looks, looks) });
+      const fits = term.fits || keywordsOf(`${before} ${after}`).some((stem) => others.includes(stem));
+      terms.set(key, { ...term, uses: term.uses + 1, looks: Math.max(term.looks, looks), fits });
     }
   }
-  const scored = [...terms.values()].map(({ phrase, uses, looks }) => ({ phrase, score: uses * looks }));
-  const [best, next] = scored.sort((a, b) => b.score - a.score);
   const needed = texts.length <= SMALL_CORPUS ? 0 : 1;
+  const scored = [...terms.values()].map((term) => ({ ...term, score: term.uses * term.looks }));
+  const fitting = scored.filter(({ fits, score }) => fits && score > needed);
+  const [best, next] = (fitting.length > 0 ? fitting : scored).sort((a, b) => b.score - a.score);
   return best && best.score > needed && best.score >= 1.5 * (next?.score ?? 0) ? inSentence(best.phrase) : undefined;
 }
 

@@ -125,9 +125,10 @@ test("no word is corrected in a corpus of another language, whose real words are
   expect(await searched('bezahlten', german)).toEqual(['bezahlten']);
 });
 
-test('initials that two phrases share alike are not guessed at', async () => {
-  const both = corpusOf({ a: ['A', 'It is paid time off.', 'It is the print test order.'] });
+test('initials that two phrases share alike are told apart by the other words, or not guessed at', async () => {
+  const both = corpusOf({ a: ['A', 'It is paid time off.', 'Printers get the print test order.'] });
   expect(await searched('What is PTO?', both)).toEqual(['What is PTO?']);
+  expect(await searched('Do printers need a PTO?', both)).toEqual(['Do printers need a print test order?']);
 });
 
 test('each remark that was tried counts as a chance, and questions past the limit are owned up to', async () => {
