@@ -1,4 +1,4 @@
-// The answerability model loses its way in a grid of figures. It is shown the rows asked about, with their columns' names.
+// A model loses its way in a grid of figures. It is shown the rows asked about, with their columns' names.
 import { cellsOf, isProse, isRecord, namesRow, shortName } from '../text/tables.ts';
 import { keywordsOf } from '../text/words.ts';
 

@@ -10,6 +10,8 @@ export interface Hit {
   /** Higher is closer. */
   readonly similarity: number;
   readonly text?: string;
+  /** What the reranker reads in place of `text` to order the hit. The gate's decision never goes by it. */
+  readonly narrowed?: string;
   /** A hit that the guard put behind the rest. It can't open the gate while there are others. */
   readonly demoted?: boolean;
 }
@@ -79,7 +81,7 @@ export async function rank<H extends Hit>(
   options: CallOptions,
 ): Promise<{ hit: H; score: number }[]> {
   const { question = '', hits } = trial;
-  const pairs = hits.map(({ text = '' }) => ({ question, passage: text }));
+  const pairs = hits.map(({ text = '', narrowed = text }) => ({ question, passage: narrowed }));
   const logits = await reranker?.rerank(pairs, options);
   return firstStageScores(trial, scale)
     .map((first, index) => ({ hit: hits[index]!, score: logits ? logits[index]! + FIRST_STAGE_WEIGHT * first : first }))

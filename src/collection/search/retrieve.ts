@@ -1,5 +1,6 @@
 import type { CallOptions } from '../../core/call.ts';
 import { bodyOf } from '../../documents/passages.ts';
+import { narrowToNamedRows } from '../../gate/named-rows.ts';
 import type { Hit, Trial } from '../../gate/score.ts';
 import { dropNearDuplicates } from '../../guard/near-duplicates.ts';
 import { applyRepair } from '../../guard/repair.ts';
@@ -84,6 +85,16 @@ export function distinct<C extends Candidate>(scope: SearchScope, candidates: re
 export function leading(scope: SearchScope, candidates: readonly Candidate[], count: number): readonly Candidate[] {
   const last = distinct(scope, candidates)[count - 1];
   return last ? candidates.slice(0, candidates.indexOf(last) + 1) : candidates;
+}
+
+/** In a whole table, the reranker overlooks the row that answers. */
+export function withNamedRows(question: string | undefined, candidates: readonly Candidate[]): Candidate[] {
+  return candidates.map((candidate) => {
+    const whole = bodyOf(candidate.text);
+    const above = candidate.text.slice(0, candidate.text.length - whole.length);
+    const { context, body } = narrowToNamedRows(question ?? '', { context: above, body: whole });
+    return { ...candidate, narrowed: context + body };
+  });
 }
 
 /** The candidates found so far, and further ones if those hold fewer than `count` that differ. */

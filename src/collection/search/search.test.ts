@@ -31,3 +31,17 @@ test("copies don't take the places of other candidates", async () => {
   const copies = Array.from({ length: 4 }, (_, n) => ({ id: `copy-${n}`, text: 'The ferry does leave the harbour.' }));
   expect((await countsFor([...copies, ...ferries]))[1]).toBe(5);
 });
+
+test.each(['calibrated', 'off'])(
+  'with the gate %s, a table is ranked by the rows that are asked about',
+  async (gate) => {
+    const table = '| Ferry | Leaves the harbour |\n|---|---|\n| Avon | 9:00 |\n| Bude | 10:00 |';
+    const scores = { 'Ferry: Bude; Leaves the harbour: 10:00': 90, [ferries[1]]: 50 };
+    const rerank = async (pairs) =>
+      pairs.map(({ question, passage }) => (question.includes('Bude') ? (scores[passage] ?? 9) : -9));
+    await using index = await openIndex({ embedder: 'hashing', reranker: { id: 'planted', rerank }, gate });
+    await index.add([table, ferries[1]]);
+    const { evidence } = await index.search('When does the Bude ferry leave the harbour?');
+    expect(evidence[0].text).toBe(table);
+  },
+);

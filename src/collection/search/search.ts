@@ -18,7 +18,7 @@ import {
   shortAnswerIn,
   withJudgement,
 } from './result.ts';
-import { type Candidate, distinct, findCandidates, GATE_DEPTH, leading, widen } from './retrieve.ts';
+import { type Candidate, distinct, findCandidates, GATE_DEPTH, leading, widen, withNamedRows } from './retrieve.ts';
 import { traceGate, traceSearch } from './spans.ts';
 import { loadVeto } from './veto.ts';
 
@@ -31,7 +31,7 @@ interface Retrieval extends Retrieved<Candidate> {
 }
 
 const MISSES_SHOWN = 3;
-/** Reranking is most of a question's time. On five corpora, more than these raised neither hit@1 nor hit@5. */
+/** Reranking is most of a question's time. On four corpora, all twelve add at most two points of hit@5. */
 const FEWEST_RERANKED = 6;
 
 /** Searches for one valid question, as it is. With more `chances` than one, the gate demands that much more. */
@@ -61,11 +61,11 @@ async function retrieve(collection: Collection, question: Question, plan: Search
     const finalists = async (): Promise<readonly Candidate[]> => {
       const ranked = await rank({ ...trial, hits: await upTo(plan.maxResults) }, gate.calibration, undefined, plan);
       const hits = ranked.map(({ hit }) => hit);
-      return leading(scope, hits, Math.max(plan.maxResults + 1, FEWEST_RERANKED));
+      return withNamedRows(text, leading(scope, hits, Math.max(plan.maxResults + 1, FEWEST_RERANKED)));
     };
     return { ...retrieval, finalists };
   }
-  if (gate.method === 'off') return { ...retrieval, hits: await upTo(plan.maxResults) };
+  if (gate.method === 'off') return { ...retrieval, hits: withNamedRows(text, await upTo(plan.maxResults)) };
   // One more than can be returned, so that there is nearest noise to show.
   return { ...retrieval, hits: distinct(scope, await upTo(Math.max(plan.maxResults, plan.minResults) + 1)) };
 }
