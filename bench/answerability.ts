@@ -34,7 +34,7 @@ const { values: options, positionals } = parseArgs({
     time: { type: 'boolean', default: false },
   },
 });
-const THRESHOLDS = [...new Set([0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, SURE])];
+const THRESHOLDS = [0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, SURE];
 const QUESTIONS_TIMED = 40;
 
 interface Corpus {

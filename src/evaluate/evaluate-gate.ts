@@ -38,7 +38,7 @@ const KEYS: Keys<EvaluateGateOptions> = { index: true, questions: true, ...SETTA
 
 const SIGMAS = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4];
 /** Beyond `SURE`, a search doesn't tell what a higher threshold would find. */
-const ANSWER_THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9].filter((threshold) => threshold <= SURE);
+const ANSWER_THRESHOLDS = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, SURE];
 const DOCUMENTS_AT_ONCE = 500;
 const IDS_SHOWN = 5;
 

@@ -110,7 +110,7 @@ export interface GateEvaluation extends Evaluation<EvaluatedQuestion> {
   readonly topK: GateRates;
   /** From 0 to 4 by halves, and at `sigma`, in rising order. Empty with the gate off. */
   readonly bySigma: readonly (GateRates & { readonly sigma: number })[];
-  /** At `sigma`: from 0 to 0.9 by tenths, and at `answerThreshold`, rising. Empty without the model or the calibrated gate. */
+  /** At `sigma`: from 0 to 0.7 by tenths, and at `answerThreshold`, rising. Empty without the model or the calibrated gate. */
   readonly byAnswerThreshold: readonly (Pick<GateRates, 'answerablePassed' | 'falseAlarms'> & {
     readonly answerThreshold: number;
   })[];

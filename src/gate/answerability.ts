@@ -40,8 +40,11 @@ export interface Conclusion<P> extends AnswerReport {
 
 /** The model has twice the reranker's layers, so this is what a question's time allows. */
 export const PASSAGES_JUDGED = 3;
-/** After a passage that is this likely to answer, no further one is read, unless the threshold is higher. */
-export const SURE = 0.9;
+/**
+ * After a passage that is this likely to answer, no further one is read, unless the threshold is higher. Reading on
+ * put no more right passages first, on the sets that `RANK_WEIGHT` was chosen on.
+ */
+export const SURE = 0.7;
 /** The model's logits that a point of `rankScore` is worth. Chosen on squad2, clapnq, doqa and training/data's tuning side. */
 const RANK_WEIGHT = 0.75;
 /** In characters. Anything longer is pasted text. */
