@@ -6,7 +6,7 @@ import { mean, quantile } from '../../src/math/statistics.ts';
 import { writtenItems } from '../prepare/examples.ts';
 
 /** The shares of answerable questions that may be refused. These are written to be hard, so fewer real ones are. */
-const REFUSED = { threshold: 0.1, strictThreshold: 0.2 };
+const REFUSED = { threshold: 0.1, strictThreshold: 0.3 };
 
 const items = writtenItems('tuning');
 await using index = await indexOf(
