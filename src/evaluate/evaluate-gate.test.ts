@@ -10,7 +10,7 @@ import { evaluateGate } from './evaluate-gate.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
-const model = plantedModel((question, passage) => ((7 * question.length + passage.length) % 20) / 20);
+const model = plantedModel((question, passage) => ((7 * question.length + passage.length) % 20) / 25);
 
 async function indexOf(documents, options) {
   const index = await openIndexWith({ embedder: 'hashing', reranker: false, ...options }, model);
