@@ -68,6 +68,11 @@ describe('what is searched for', () => {
     ['1. when is lunch\n2. who runs parking', 'when is lunch?', 'who runs parking?'],
     ['Two things: who runs sign-on, and how long is paid leave?', 'who runs sign-on?', 'how long is paid leave?'],
     ['Abroad, when is lunch and where is parking', 'Abroad, when is lunch?', 'Abroad, where is parking?'],
+    [
+      'How many days of paid time off do I get and who wrote Emma?',
+      'How many days of paid time off do I get?',
+      'who wrote Emma?',
+    ],
     ['When is lunch and who wrote Emma?', 'When is lunch?', 'who wrote Emma?'],
     [
       'What does a parking permit cost? Who issues it?',
@@ -105,6 +110,7 @@ describe('what is searched for', () => {
     'What is the difference between meals and hotels?',
     'Can I book hotels and plan my trip?',
     'When and where is lunch?',
+    'How much you pay for a hotel room is up to you. Where is the receipt?',
     'I lost my badge. What does a new one cost?',
     'Where is my badge? Can you help?',
     'what was f. scott fitzgerald?',

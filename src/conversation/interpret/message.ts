@@ -12,7 +12,7 @@ export const LONG = 150;
 const VERB = "(?:is|are|was|were|am|do|does|did|has|have|can|could|will|would|should|must|may)(?:n['’]?t|['’]t)?";
 const SUBJECT = String.raw`(?:i|we|you|he|she|they|it|there|this|that|the|an?|my|our|your)\b`;
 /** A question word before its verb, or a verb before its subject. "When I was away" and "Do not guess" are neither. */
-const ASKING = String.raw`(?:(?:wh(?:o|ose|at|ich|en|ere|y)|how)(?:['’]?s\b|(?: (?!${SUBJECT})\w+){0,3}? ${VERB}\b|(?<=who) (?!${SUBJECT})\w|(?<=what) \w+(?:s|ed)\b|(?<=how) to\b)|${VERB} ${SUBJECT})`;
+const ASKING = String.raw`(?:(?:wh(?:o|ose|at|ich|en|ere|y)|how)(?:['’]?s\b|(?: (?!${SUBJECT})\w+){0,3}? ${VERB}\b|(?<=who) (?!${SUBJECT})\w|(?<=what) \w+(?:s|ed)\b|(?<=how) (?:to|(?:many|much)(?: (?!${SUBJECT})\w+){1,7}? ${VERB})\b)|${VERB} ${SUBJECT})`;
 const OPENS_ASKING = new RegExp(`^${ASKING}`, 'i');
 const JOINED = new RegExp(`(?:,? (?:and also|and|also|plus),?|;) (?=${ASKING})`, 'i');
 const RUNS_INTO = new RegExp(String.raw`(?:[,;:–—]| -|\b(?:so|anyway)) (?=${ASKING})`, 'i');
